@@ -1,0 +1,38 @@
+cmake_minimum_required(VERSION 4.4)
+project(splatwing VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Drone simulator and dataset generator on 3D Gaussian splats")
+
+option(SPLATWING_CUDA "Build the CUDA renderer if the toolkit is present" ON)
+option(SPLATWING_TESTS "Build the tests" ON)
+option(SPLATWING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/toolchain.cmake)
+include(GNUInstallDirs)
+
+find_package(PkgConfig REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
+                  cglm hdf5 jansson libpng libturbojpeg libwebp libxxhash libzip)
+
+add_library(splatwing SHARED)
+file(GLOB public_headers CONFIGURE_DEPENDS include/splatwing/*.h)
+target_sources(splatwing PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
+target_include_directories(splatwing PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+target_compile_definitions(splatwing PRIVATE SW_VERSION="${PROJECT_VERSION}")
+target_link_libraries(splatwing PRIVATE PkgConfig::libraries OpenMP::OpenMP_C m)
+target_link_options(splatwing PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map
+                    LINKER:-Bsymbolic-functions)
+set_target_properties(splatwing PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+foreach(room core imaging scenes renderer sdf prepare physics planner sim datagen cli)
+    add_subdirectory(${room})
+endforeach()
+
+if(SPLATWING_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+
+install(TARGETS splatwing EXPORT splatwing FILE_SET HEADERS)
+install(EXPORT splatwing NAMESPACE splatwing:: FILE splatwingConfig.cmake
+        DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/splatwing)

@@ -1,0 +1,1 @@
+target_sources(splatwing PRIVATE error.c files.c maths.c memory.c work.c)
