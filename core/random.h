@@ -3,14 +3,6 @@
 
 #include "core/maths.h"
 
-// Keeps, for one, a benchmark from replaying a corpus's routes. The numbers are part of the data formats.
-typedef enum sw_purpose : int {
-    SW_PURPOSE_WORLD = 1,
-    SW_PURPOSE_CORPUS = 2,
-    SW_PURPOSE_BENCHMARK = 3,
-    SW_PURPOSE_TRAINING = 4,
-} sw_purpose;
-
 typedef struct sw_random {
     uint64_t state;
 } sw_random;

@@ -41,6 +41,15 @@ typedef struct sw_error {
     char message[1024]; // a sentence for the user: the file, the cause and what to do
 } sw_error;
 
+// What random numbers are drawn for. It keeps, for one, a benchmark from replaying a corpus's routes.
+// The numbers are part of the data formats.
+typedef enum sw_purpose : int {
+    SW_PURPOSE_WORLD = 1,
+    SW_PURPOSE_CORPUS = 2,
+    SW_PURPOSE_BENCHMARK = 3,
+    SW_PURPOSE_TRAINING = 4,
+} sw_purpose;
+
 // How a long call may use the machine. All zero means every core and no reports.
 typedef struct sw_work {
     int threads; // 0: one for each core. Results never depend on it.
