@@ -3,6 +3,9 @@
 
 #include "splatwing/base.h"
 
+// A file, or a level of a streamed scene, with more splats is refused.
+constexpr size_t SW_MAX_SPLATS = 100'000'000;
+
 typedef struct sw_splat {
     sw_vec3 centre;   // m
     sw_vec3 sigma;    // m, standard deviations along the splat's own axes

@@ -1,0 +1,48 @@
+// What a file format must provide. Each is a file in this folder and a row of the table in scenes/read.c.
+#pragma once
+
+#include "core/files.h"
+#include "core/maths.h"
+#include "scenes/splats.h"
+
+#include <xxhash.h>
+
+constexpr char SW_READING_STAGE[] = "Reading splats";
+constexpr float SW_SH_CONSTANT = 0.28209479177387814f;
+
+// The colour that the constant spherical harmonic gives.
+static inline float sw_colour_from_dc(float dc) { return 0.5f + SW_SH_CONSTANT * dc; }
+
+static inline float sw_opacity_from_logit(float logit) { return 1 / (1 + sw_exp(-logit)); }
+
+// The file that a scene is read from, or that lists its other files.
+typedef struct sw_source {
+    char *path;
+    sw_mapped_file file;
+    int level;
+} sw_source;
+
+typedef struct sw_splat_format {
+    bool (*recognise)(const sw_mapped_file *file);
+    // Gives every row as it is stored. The caller drops the invalid ones and normalises rotations.
+    sw_splats *(*read)(const sw_source *source, const sw_work *work, sw_error *error);
+    // Adds the files that `read` would open besides the source itself. May be nullptr.
+    bool (*hash_other_files)(const sw_source *source, XXH3_state_t *hash, sw_error *error);
+    bool has_levels;
+} sw_splat_format;
+
+extern const sw_splat_format sw_ply_format, sw_sog_format, sw_streamed_sog_format;
+
+bool sw_starts_with(const sw_mapped_file *file, const char *text);
+sw_mapped_file sw_without_byte_order_mark(sw_mapped_file text);
+
+// Fails for more than SW_MAX_SPLATS.
+[[nodiscard]] bool sw_check_splat_count(const char *path, size_t count, sw_error *error);
+
+// Fails for the placeholder that Git leaves in place of a large file.
+[[nodiscard]] bool sw_check_not_lfs_pointer(const char *path, const sw_mapped_file *file, sw_error *error);
+
+void sw_to_halves(_Float16 *halves, const float *values, size_t count);
+
+// Fails unless `level` is among the scene's `levels`.
+[[nodiscard]] bool sw_check_level(const char *name, int level, int levels, sw_error *error);

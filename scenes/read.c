@@ -1,0 +1,139 @@
+// From a name to splats: finds the file, tells its format by content, and keeps the valid rows.
+#include "core/error.h"
+#include "core/maths.h"
+#include "scenes/formats/format.h"
+
+#include <string.h>
+
+static const sw_splat_format *const FORMATS[] = {&sw_ply_format, &sw_streamed_sog_format, &sw_sog_format};
+
+// No place is this large, and the squares of such lengths still fit a float.
+constexpr float MAX_LENGTH = 1e12f;
+
+static bool refuse_foreign(const sw_source *source, sw_error *error) {
+    static const struct {
+        const char *start, *extension, *what;
+    } KINDS[] = {
+        {"\x89PNG", nullptr, "a PNG picture"},
+        {"\xff\xd8\xff", nullptr, "a JPEG picture"},
+        {"RIFF", ".webp", "a WebP picture (for a SOG scene, name its folder)"},
+        {"\x89HDF", nullptr, "an HDF5 file"},
+        {"NGSP", nullptr, "an SPZ file"},
+        {"\x1f\x8b", nullptr, "an SPZ or other gzip file"},
+        {"glTF", nullptr, "a glTF file"},
+        {"", ".gltf", "a glTF file"},
+        {"", ".splat", "a .splat file"},
+        {"", ".ksplat", "a .ksplat file"},
+    };
+    const char *extension = strrchr(source->path, '.'), *what = "not a known kind of splat file";
+    for (size_t i = 0; i < SW_COUNT(KINDS); i++)
+        if (sw_starts_with(&source->file, KINDS[i].start) &&
+            (!KINDS[i].extension || (extension && strcasecmp(extension, KINDS[i].extension) == 0))) {
+            what = KINDS[i].what;
+            break;
+        }
+    return sw_fail(error, SW_BAD_INPUT, "%s is %s; give the splats as PLY or SOG.", source->path, what);
+}
+
+static char *find_main_file(const char *name, sw_error *error) {
+    static const char *const INDEXES[] = {"lod-meta.json", "meta.json"};
+    if (!sw_is_folder(name)) return sw_format(error, "%s", name);
+    for (size_t i = 0; i < SW_COUNT(INDEXES); i++) {
+        SW_AUTO_FREE char *path =
+            sw_format(error, "%s%s%s", name, name[strlen(name) - 1] == '/' ? "" : "/", INDEXES[i]);
+        if (!path || sw_is_file(path)) return SW_TAKE(path);
+    }
+    sw_error_set(
+        error, SW_BAD_INPUT,
+        "The folder %s has no meta.json or lod-meta.json; name a SOG folder or the splat file itself.", name);
+    return nullptr;
+}
+
+static void close_source(sw_source *source) {
+    sw_file_unmap(&source->file);
+    free(source->path);
+}
+
+static bool open_source(const char *name, int level, sw_source *source, const sw_splat_format **format,
+                        sw_error *error) {
+    *source = (sw_source){.path = find_main_file(name, error), .level = level};
+    if (!source->path || !sw_file_map(source->path, &source->file, error)) return false;
+    if (source->file.size == 0)
+        return sw_fail(error, SW_BAD_INPUT, "%s is empty; export or copy it again.", source->path);
+    if (!sw_check_not_lfs_pointer(source->path, &source->file, error)) return false;
+    for (size_t i = 0; i < SW_COUNT(FORMATS); i++) {
+        *format = FORMATS[i];
+        if (FORMATS[i]->recognise(&source->file))
+            return FORMATS[i]->has_levels || sw_check_level(name, level, 1, error);
+    }
+    return refuse_foreign(source, error);
+}
+
+static bool is_plausible(sw_vec3 lengths) {
+    return fabsf(lengths.x) < MAX_LENGTH && fabsf(lengths.y) < MAX_LENGTH && fabsf(lengths.z) < MAX_LENGTH;
+}
+
+static bool is_valid(const sw_splat *splat) {
+    const float length = sw_quat_length(splat->rotation);
+    return is_plausible(splat->centre) && is_plausible(splat->sigma) && splat->opacity >= 0 &&
+           splat->opacity <= 1 && length > 1 / MAX_LENGTH && length < MAX_LENGTH &&
+           is_plausible((sw_vec3){splat->colour[0], splat->colour[1], splat->colour[2]});
+}
+
+static bool are_finite(const _Float16 *values, size_t count) {
+    constexpr uint16_t EXPONENT = 0x7c00; // tested as bits, which needs no conversion
+    int infinite = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint16_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        infinite |= (bits & EXPONENT) == EXPONENT;
+    }
+    return !infinite;
+}
+
+static void keep_valid_rows(sw_splats *splats) {
+    const size_t rows = splats->count, backdrop_start = rows - splats->backdrop_count;
+    const size_t stride = 3 * (size_t)sw_sh_terms(splats->sh_degree);
+    size_t kept = 0;
+    for (size_t row = 0; row < rows; row++) {
+        if (!is_valid(&splats->splat[row]) || (stride && !are_finite(splats->sh + row * stride, stride))) {
+            splats->backdrop_count -= row >= backdrop_start;
+            continue;
+        }
+        if (kept < row) splats->splat[kept] = splats->splat[row];
+        if (kept < row && stride)
+            memcpy(splats->sh + kept * stride, splats->sh + row * stride, stride * sizeof *splats->sh);
+        splats->splat[kept].rotation = sw_quat_unit(splats->splat[kept].rotation);
+        kept++;
+    }
+    splats->count = kept;
+    splats->dropped = rows - kept;
+}
+
+sw_splats *sw_splats_read(const char *source, int level, const sw_work *work, sw_error *error) {
+    [[gnu::cleanup(close_source)]] sw_source opened = {};
+    const sw_splat_format *format;
+    if (!open_source(source, level, &opened, &format, error)) return nullptr;
+    SW_AUTO(sw_splats) *splats = format->read(&opened, work, error);
+    if (!splats) return nullptr;
+    keep_valid_rows(splats);
+    if (splats->count > splats->backdrop_count) return SW_TAKE(splats);
+    sw_error_set(error, SW_BAD_INPUT, "%s holds no valid splat among its %zu rows; export it again.", source,
+                 splats->dropped);
+    return nullptr;
+}
+
+SW_DEFINE_AUTO(XXH3_state_t, XXH3_freeState)
+
+bool sw_splats_fingerprint(const char *source, int level, uint64_t *hash, sw_error *error) {
+    [[gnu::cleanup(close_source)]] sw_source opened = {};
+    const sw_splat_format *format;
+    if (!open_source(source, level, &opened, &format, error)) return false;
+    SW_AUTO(XXH3_state_t) *state = XXH3_createState();
+    if (!state) return sw_fail(error, SW_NO_MEMORY, "Out of memory.");
+    XXH3_64bits_reset(state);
+    XXH3_64bits_update(state, opened.file.bytes, opened.file.size);
+    if (format->hash_other_files && !format->hash_other_files(&opened, state, error)) return false;
+    *hash = XXH3_64bits_digest(state);
+    return true;
+}
