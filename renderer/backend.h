@@ -1,0 +1,34 @@
+// What a way of drawing has to provide. Everything here is plain C, so that nvcc's host compiler may differ.
+#pragma once
+
+#include "renderer/view.h"
+
+enum { SW_STAGE_CULL, SW_STAGE_PROJECT, SW_STAGE_SORT, SW_STAGE_BLEND };
+
+// Some whole views to draw.
+typedef struct sw_render_job {
+    sw_optics optics;
+    const sw_window *windows; // (views, windows_per_view)
+    size_t views, windows_per_view;
+    sw_frames frames;
+    sw_render_profile *profile; // may be nullptr
+} sw_render_job;
+
+typedef struct sw_backend {
+    sw_device device;
+    bool shares_windows; // threads take a window each, so a lone view is best cut small
+    void *(*create)(const sw_splats *splats, const sw_renderer_def *def, sw_error *error);
+    void (*destroy)(void *state);
+    const char *(*hardware)(const void *state);
+    bool (*draw)(void *state, const sw_render_job *job, sw_error *error);
+} sw_backend;
+
+const sw_backend *sw_reference_backend(void);
+const sw_backend *sw_cpu_backend(void);
+
+// nullptr, with the reason, where GPU number `gpu` cannot be used.
+const sw_backend *sw_cuda_backend(int gpu, sw_error *error);
+
+// sw_renderer_create, with the choice of backend already made.
+sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *splats,
+                                   const sw_renderer_def *def, sw_error *error);

@@ -1,0 +1,10 @@
+// Takes the place of the CUDA backend in a build without the toolkit.
+#include "core/error.h"
+#include "renderer/backend.h"
+
+const sw_backend *sw_cuda_backend(int, sw_error *error) {
+    sw_error_set(
+        error, SW_DEVICE,
+        "This build has no CUDA renderer; install the CUDA toolkit and build again, or use the CPU.");
+    return nullptr;
+}

@@ -1,0 +1,143 @@
+// The public face of the renderer: checks, the choice of backend, and poses cut into windows.
+#include "core/error.h"
+#include "core/maths.h"
+#include "core/memory.h"
+#include "core/work.h"
+#include "renderer/backend.h"
+
+constexpr size_t windows_per_job = 4096;
+constexpr size_t max_splats = 1 << 30;
+
+struct sw_renderer {
+    const sw_backend *backend;
+    void *state;
+    sw_renderer_def def;
+    sw_scene_traits scene;
+    sw_window *windows; // (window_capacity)
+    size_t window_capacity;
+};
+
+SW_DEFINE_AUTO(sw_renderer, sw_renderer_destroy)
+
+static bool check_setting(const char *name, int value, int highest, sw_error *error) {
+    return (value >= 0 && value <= highest) ||
+           sw_fail(error, SW_BAD_ARGUMENT, "The renderer's %s is %d; it must be from 0 to %d.", name, value,
+                   highest);
+}
+
+static bool check_def(const sw_renderer_def *def, const sw_splats *splats, sw_error *error) {
+    if (splats->count > max_splats)
+        return sw_fail(error, SW_BAD_INPUT,
+                       "The scene has %zu splats, and the renderer takes %zu; use a coarser level.",
+                       splats->count, max_splats);
+    return check_setting("device", def->device, SW_DEVICE_REFERENCE, error) &&
+           check_setting("filter", def->filter, SW_FILTER_CLASSIC, error) &&
+           check_setting("supersample", def->supersample, SW_MAX_SUPERSAMPLE, error) &&
+           check_setting("threads", def->threads, 4096, error) &&
+           check_setting("simd", def->simd, SW_SIMD_AVX512, error);
+}
+
+sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *splats,
+                                   const sw_renderer_def *def, sw_error *error) {
+    if (!check_def(def, splats, error)) return nullptr;
+    SW_AUTO(sw_renderer) *renderer = SW_NEW(sw_renderer, 1, error);
+    if (!renderer) return nullptr;
+    *renderer =
+        (sw_renderer){.backend = backend, .def = *def, .scene = {splats->antialiased, splats->sh_frame}};
+    renderer->def.supersample = sw_max_int(def->supersample, 1);
+    renderer->def.threads = sw_threads(&(sw_work){.threads = def->threads});
+    // Merged splats keep their weight, which the classic rule does not.
+    renderer->def.full_detail |= def->filter == SW_FILTER_CLASSIC;
+    renderer->state = backend->create(splats, &renderer->def, error);
+    return renderer->state ? SW_TAKE(renderer) : nullptr;
+}
+
+static const sw_backend *choose_backend(const sw_renderer_def *def, sw_error *error) {
+    if (def->device == SW_DEVICE_REFERENCE) return sw_reference_backend();
+    if (def->device == SW_DEVICE_CPU) return sw_reference_backend();
+    if (def->device == SW_DEVICE_CUDA) return sw_cuda_backend(def->gpu, error);
+    const sw_backend *cuda = sw_cuda_backend(def->gpu, &(sw_error){});
+    return cuda ? cuda : sw_reference_backend();
+}
+
+sw_renderer *sw_renderer_create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {
+    const sw_backend *backend = choose_backend(def, error);
+    return backend ? sw_renderer_create_on(backend, splats, def, error) : nullptr;
+}
+
+void sw_renderer_destroy(sw_renderer *renderer) {
+    if (!renderer) return;
+    if (renderer->state) renderer->backend->destroy(renderer->state);
+    free(renderer->windows);
+    free(renderer);
+}
+
+sw_device sw_renderer_device(const sw_renderer *renderer) { return renderer->backend->device; }
+
+const char *sw_renderer_hardware(const sw_renderer *renderer) {
+    return renderer->backend->hardware(renderer->state);
+}
+
+const char *sw_render_stage_name(int stage) {
+    static const char *const names[SW_RENDER_STAGES] = {"cull", "project", "sort", "blend"};
+    return stage >= 0 && stage < SW_RENDER_STAGES ? names[stage] : nullptr;
+}
+
+static bool check_call(const sw_renderer *renderer, const sw_pose *poses, size_t views,
+                       const sw_frames *frames, sw_error *error) {
+    if (frames->on_gpu && renderer->backend->device != SW_DEVICE_CUDA)
+        return sw_fail(error, SW_BAD_ARGUMENT,
+                       "Frames in GPU memory need the CUDA renderer, and this one runs on the CPU.");
+    for (size_t i = 0; i < views; i++)
+        if (!sw_is_finite(poses[i].position) || !isnormal(sw_quat_length(poses[i].orientation)))
+            return sw_fail(error, SW_BAD_ARGUMENT, "Pose %zu is not finite or has a zero quaternion.", i);
+    return true;
+}
+
+// Small windows repeat some work along their borders, which pays only while threads would stand idle.
+static int window_side(const sw_renderer *renderer, const sw_optics *optics, size_t views) {
+    int side = SW_WINDOW_SIDE;
+    while (renderer->backend->shares_windows && side > 64 &&
+           views * sw_cut_windows(optics, (sw_pose){}, 0, side, nullptr) < (size_t)renderer->def.threads)
+        side /= 2;
+    return side;
+}
+
+static sw_frames frames_from(sw_frames frames, size_t pixel) {
+    if (frames.rgb) frames.rgb += 3 * pixel;
+    if (frames.depth) frames.depth += pixel;
+    if (frames.depth_mm) frames.depth_mm += pixel;
+    return frames;
+}
+
+bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
+                        const sw_frames *frames, sw_render_profile *profile, sw_error *error) {
+    if (!sw_camera_check(camera, error) || !check_call(renderer, poses, views, frames, error)) return false;
+    sw_render_job job = {.optics = sw_optics_make(camera, &renderer->def, renderer->scene),
+                         .profile = profile};
+    const int side = window_side(renderer, &job.optics, views);
+    job.windows_per_view = sw_cut_windows(&job.optics, (sw_pose){}, 0, side, nullptr);
+    const size_t views_per_job = (windows_per_job + job.windows_per_view - 1) / job.windows_per_view;
+
+    for (size_t first = 0; first < views; first += job.views) {
+        job.views = sw_min_size(views_per_job, views - first);
+        if (!SW_RESERVE(renderer->windows, renderer->window_capacity, job.views * job.windows_per_view,
+                        error))
+            return false;
+        for (size_t view = 0; view < job.views; view++) {
+            const sw_pose body = {poses[first + view].position,
+                                  sw_quat_unit(poses[first + view].orientation)};
+            sw_cut_windows(&job.optics, sw_pose_compose(body, camera->mount), view, side,
+                           renderer->windows + view * job.windows_per_view);
+        }
+        job.windows = renderer->windows;
+        job.frames = frames_from(*frames, first * camera->width * camera->height);
+        if (!renderer->backend->draw(renderer->state, &job, error)) return false;
+    }
+    return true;
+}
+
+bool sw_render(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
+               const sw_frames *frames, sw_error *error) {
+    return sw_render_profiled(renderer, camera, poses, views, frames, nullptr, error);
+}
