@@ -1,0 +1,1 @@
+target_sources(splatwing PRIVATE field.c solid.c transform.c)

@@ -14,8 +14,16 @@ static inline size_t sw_grid_count(const sw_grid *grid) {
     return (size_t)grid->size[0] * (size_t)grid->size[1] * (size_t)grid->size[2];
 }
 
+constexpr int SW_MAX_GRID_SIDE = 16384; // voxels
+
+// A byte for each voxel, to be released with free(): 1 where the splats' opaque cross-section inside the
+// voxel covers a fifth of its face, else 0. The backdrop is never solid.
+[[nodiscard]] uint8_t *sw_solid_from_splats(const sw_grid *grid, const sw_splats *splats, const sw_work *work,
+                                            sw_error *error);
+
 // At a free voxel: the exact distance from its centre to the nearest solid voxel's centre, less half a
 // voxel. At a solid one: the same to the nearest free voxel, negated. So zero lies on the faces between.
+// In a grid that is all free or all solid, the grid's diagonal stands in for the distance.
 typedef struct sw_sdf {
     sw_grid grid;
     float *distance; // (voxels) m
@@ -27,7 +35,9 @@ typedef struct sw_sdf {
 void sw_sdf_destroy(sw_sdf *sdf);
 
 // Interpolated distance in m. Outside the grid it is the value at the nearest point inside.
+// A coordinate that is NaN counts as lying below the grid.
 float sw_sdf_distance(const sw_sdf *sdf, sw_vec3 point);
 
-// The gradient of sw_sdf_distance: away from the nearest solid, and about 1 long.
+// The gradient of sw_sdf_distance: away from the nearest solid, and about 1 long. Outside the grid it is
+// the gradient at the nearest point inside.
 sw_vec3 sw_sdf_gradient(const sw_sdf *sdf, sw_vec3 point);
