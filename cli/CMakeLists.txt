@@ -1,0 +1,11 @@
+pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+
+add_executable(splatwing_program
+               main.c options.c progress.c report.c shared_options.c
+               render.c)
+target_link_libraries(splatwing_program PRIVATE splatwing PkgConfig::libraries PkgConfig::popt m)
+set_target_properties(splatwing_program PROPERTIES
+                      OUTPUT_NAME splatwing
+                      RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
+                      INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
+install(TARGETS splatwing_program)

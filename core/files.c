@@ -3,8 +3,10 @@
 #include "core/error.h"
 #include "core/memory.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,6 +42,14 @@ void sw_file_unmap(sw_mapped_file *file) {
     *file = (sw_mapped_file){};
 }
 
+sw_span sw_file_text(const sw_mapped_file *file) {
+    constexpr uint8_t MARK[] = {0xef, 0xbb, 0xbf};
+    if (!file->bytes) return (sw_span){"", 0};
+    const size_t skip =
+        file->size >= sizeof MARK && memcmp(file->bytes, MARK, sizeof MARK) == 0 ? sizeof MARK : 0;
+    return (sw_span){(const char *)file->bytes + skip, file->size - skip};
+}
+
 bool sw_is_file(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
@@ -63,6 +73,31 @@ bool sw_make_folder(const char *path, sw_error *error) {
            sw_fail(error, SW_SYSTEM, "\"%s\" is not a folder; choose another name for the output.", path);
 }
 
+// The lock that marks a draft as alive. It goes with its process, and does not hinder HDF5's readers.
+static struct flock draft_lock(void) { return (struct flock){.l_type = F_WRLCK, .l_whence = SEEK_SET}; }
+
+static void remove_if_stale(int folder, const char *name) {
+    const int descriptor = openat(folder, name, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) return;
+    struct flock lock = draft_lock();
+    if (fcntl(descriptor, F_OFD_GETLK, &lock) != 0 || lock.l_type == F_UNLCK) unlinkat(folder, name, 0);
+    close(descriptor);
+}
+
+void sw_drafts_remove_stale(const char *folder, bool (*is_mine)(const char *name, const void *user),
+                            const void *user) {
+    static const char PATTERN[] = "*.????????.partial";
+    DIR *listing = opendir(folder);
+    if (!listing) return;
+    for (const struct dirent *entry; (entry = readdir(listing));) {
+        if (fnmatch(PATTERN, entry->d_name, 0) != 0) continue;
+        char name[sizeof entry->d_name] = {};
+        memcpy(name, entry->d_name, strlen(entry->d_name) - strlen(PATTERN + 1));
+        if (is_mine(name, user)) remove_if_stale(dirfd(listing), entry->d_name);
+    }
+    closedir(listing);
+}
+
 bool sw_draft_begin(sw_draft *draft, const char *path, sw_error *error) {
     *draft = (sw_draft){.descriptor = -1};
     struct stat status; // renaming over /dev/null or a pipe would replace it
@@ -76,6 +111,8 @@ bool sw_draft_begin(sw_draft *draft, const char *path, sw_error *error) {
     if (!temporary || !draft->path) return false;
     draft->descriptor = open(temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (draft->descriptor < 0) return sw_fail_system(error, "Cannot write %s", path);
+    struct flock lock = draft_lock();
+    fcntl(draft->descriptor, F_OFD_SETLK, &lock); // a disk without locks is written all the same
     draft->temporary = SW_TAKE(temporary);
     return true;
 }

@@ -11,6 +11,15 @@ typedef struct sw_mapped_file {
 [[nodiscard]] bool sw_file_map(const char *path, sw_mapped_file *file, sw_error *error);
 void sw_file_unmap(sw_mapped_file *file);
 
+// Letters with no closing zero.
+typedef struct sw_span {
+    const char *start;
+    size_t length;
+} sw_span;
+
+// A text file's contents, less the byte-order mark that Windows programs put first.
+sw_span sw_file_text(const sw_mapped_file *file);
+
 bool sw_is_file(const char *path);
 bool sw_is_folder(const char *path);
 
@@ -33,5 +42,10 @@ typedef struct sw_draft {
 // Releases the draft, and removes the file unless it was committed. Safe on an all-zero draft.
 void sw_draft_end(sw_draft *draft);
 
-// All four in one.
+// Removes the drafts that killed processes left in a folder, of the final names that `is_mine` accepts.
+// Those that are still being written stay.
+void sw_drafts_remove_stale(const char *folder, bool (*is_mine)(const char *name, const void *user),
+                            const void *user);
+
+// Begin, write, commit and end in one.
 [[nodiscard]] bool sw_file_write(const char *path, const void *bytes, size_t size, sw_error *error);

@@ -6,8 +6,8 @@
 
 #include <errno.h>
 #include <string.h>
+#include <unistd.h>
 
-constexpr size_t GROWTH_BYTES = 32 << 10; // the chunk of a dataset that grows
 constexpr size_t TYPE_BYTES[] = {[SW_H5_U8] = 1,  [SW_H5_U16] = 2, [SW_H5_I32] = 4, [SW_H5_U64] = 8,
                                  [SW_H5_F16] = 2, [SW_H5_F32] = 4, [SW_H5_F64] = 8};
 
@@ -84,13 +84,13 @@ typedef struct extent {
     hsize_t size[SW_H5_MAX_RANK];
 } extent;
 
-static extent with_rows(sw_h5_shape shape, hsize_t rows) {
-    return (extent){{rows, shape.size[1], shape.size[2], shape.size[3]}};
+static extent extent_of(sw_h5_shape shape) {
+    return (extent){{shape.size[0], shape.size[1], shape.size[2], shape.size[3]}};
 }
 
 static hid_t make_space(sw_h5_shape shape) {
     if (shape.rank == 0) return H5Screate(H5S_SCALAR);
-    return H5Screate_simple(shape.rank, with_rows(shape, shape.size[0]).size, nullptr);
+    return H5Screate_simple(shape.rank, extent_of(shape).size, nullptr);
 }
 
 static hid_t make_timeless(hid_t property_class) {
@@ -128,10 +128,16 @@ static bool same_rows(sw_h5_shape a, sw_h5_shape b) {
 
 static bool same_shape(sw_h5_shape a, sw_h5_shape b) { return same_rows(a, b) && a.size[0] == b.size[0]; }
 
+static bool holds_rows(hid_t dataset, size_t first, sw_h5_shape shape) {
+    sw_h5_shape stored;
+    return describe_dataset(dataset, &stored) && same_rows(shape, stored) && first <= stored.size[0] &&
+           shape.size[0] <= stored.size[0] - first;
+}
+
 static hid_t select_rows(hid_t dataset, size_t first, sw_h5_shape shape) {
     const hid_t space = H5Dget_space(dataset);
-    H5Sselect_hyperslab(space, H5S_SELECT_SET, (extent){{first}}.size, nullptr,
-                        with_rows(shape, shape.size[0]).size, nullptr);
+    H5Sselect_hyperslab(space, H5S_SELECT_SET, (extent){{first}}.size, nullptr, extent_of(shape).size,
+                        nullptr);
     return space;
 }
 
@@ -163,11 +169,17 @@ sw_h5 *sw_h5_create(const char *path, sw_error *error) {
     return check_written(file, file->id > 0, "/", error) ? SW_TAKE(file) : nullptr;
 }
 
-bool sw_h5_commit(sw_h5 *file, sw_error *error) {
+bool sw_h5_finish(sw_h5 *file, sw_error *error) {
     QUIETLY;
     const bool closed = H5Fclose(file->id) >= 0;
     file->id = 0;
-    return check_written(file, closed, "/", error) && sw_draft_commit(&file->draft, error);
+    if (!file->sink.failure && fsync(file->sink.descriptor) != 0) file->sink.failure = errno;
+    return check_written(file, closed, "/", error);
+}
+
+bool sw_h5_commit(sw_h5 *file, sw_error *error) {
+    return (file->id > 0 ? sw_h5_finish(file, error) : check_written(file, true, "/", error)) &&
+           sw_draft_commit(&file->draft, error);
 }
 
 static bool has_signature(const char *path, bool *found, sw_error *error) {
@@ -192,7 +204,7 @@ sw_h5 *sw_h5_open(const char *path, sw_error *error) {
     H5Pset_file_locking(access, false, true); // our files never change, and cluster disks often lack locks
     file->id = H5Fopen(path, H5F_ACC_RDONLY, access);
     if (file->id > 0) return SW_TAKE(file);
-    sw_error_set(error, SW_BAD_INPUT, "%s is %s; copy or make it again.", path,
+    sw_error_set(error, SW_BAD_INPUT, "%s is %s; copy it again, or remove it and make it anew.", path,
                  is_h5 ? "cut off or damaged" : "not an HDF5 file");
     return nullptr;
 }
@@ -225,21 +237,16 @@ bool sw_h5_link(sw_h5 *file, const char *target, const char *name, sw_error *err
     return check_written(file, linked >= 0, name, error);
 }
 
-static hid_t make_dataset(const sw_h5 *file, const char *name, sw_h5_shape shape, bool grows) {
+static hid_t make_dataset(const sw_h5 *file, const char *name, sw_h5_shape shape) {
     HANDLE type = make_type(shape.type);
     HANDLE space = make_space(shape);
     HANDLE creation = make_timeless(H5P_DATASET_CREATE);
-    if (grows) {
-        H5Sset_extent_simple(space, shape.rank, with_rows(shape, 0).size,
-                             with_rows(shape, H5S_UNLIMITED).size);
-        H5Pset_chunk(creation, shape.rank, with_rows(shape, 1 + GROWTH_BYTES / sw_h5_row_bytes(shape)).size);
-    }
     return H5Dcreate2(file->id, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
 }
 
 bool sw_h5_write(sw_h5 *file, const char *name, sw_h5_shape shape, const void *values, sw_error *error) {
     QUIETLY;
-    HANDLE dataset = make_dataset(file, name, shape, false);
+    HANDLE dataset = make_dataset(file, name, shape);
     HANDLE type = make_type(shape.type);
     return check_written(file, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0, name,
                          error);
@@ -247,7 +254,7 @@ bool sw_h5_write(sw_h5 *file, const char *name, sw_h5_shape shape, const void *v
 
 bool sw_h5_declare(sw_h5 *file, const char *name, sw_h5_shape shape, sw_error *error) {
     QUIETLY;
-    HANDLE dataset = make_dataset(file, name, shape, shape.size[0] == 0);
+    HANDLE dataset = make_dataset(file, name, shape);
     return check_written(file, dataset > 0, name, error);
 }
 
@@ -255,10 +262,7 @@ bool sw_h5_write_rows(sw_h5 *file, const char *name, size_t first, sw_h5_shape s
                       sw_error *error) {
     QUIETLY;
     HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
-    sw_h5_shape stored;
-    const size_t end = first + shape.size[0];
-    const bool fits = describe_dataset(dataset, &stored) && same_rows(shape, stored) &&
-                      (end <= stored.size[0] || H5Dset_extent(dataset, with_rows(shape, end).size) >= 0);
+    const bool fits = holds_rows(dataset, first, shape);
     HANDLE type = make_type(shape.type);
     HANDLE from = make_space(shape);
     HANDLE to = select_rows(dataset, first, shape);
@@ -286,9 +290,7 @@ bool sw_h5_read_rows(sw_h5 *file, const char *name, size_t first, sw_h5_shape sh
                      sw_error *error) {
     QUIETLY;
     HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
-    sw_h5_shape stored;
-    const bool fits = describe_dataset(dataset, &stored) && same_rows(shape, stored) &&
-                      first <= stored.size[0] && shape.size[0] <= stored.size[0] - first;
+    const bool fits = holds_rows(dataset, first, shape);
     HANDLE type = make_type(shape.type);
     HANDLE from = select_rows(dataset, first, shape);
     HANDLE to = make_space(shape);

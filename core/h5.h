@@ -35,6 +35,9 @@ typedef struct sw_h5 sw_h5;
 [[nodiscard]] sw_h5 *sw_h5_create(const char *path, sw_error *error);
 [[nodiscard]] bool sw_h5_commit(sw_h5 *file, sw_error *error);
 
+// Does the slow part of sw_h5_commit ahead of it: ends the file and syncs it.
+[[nodiscard]] bool sw_h5_finish(sw_h5 *file, sw_error *error);
+
 [[nodiscard]] sw_h5 *sw_h5_open(const char *path, sw_error *error);
 
 // Releases the file. One that was created but not committed is removed.
@@ -54,7 +57,7 @@ bool sw_h5_has(sw_h5 *file, const char *name);
 [[nodiscard]] bool sw_h5_write(sw_h5 *file, const char *name, sw_h5_shape shape, const void *values,
                                sw_error *error);
 
-// Makes a dataset for sw_h5_write_rows to fill. One declared with no rows grows as it is written.
+// Makes a dataset for sw_h5_write_rows to fill.
 [[nodiscard]] bool sw_h5_declare(sw_h5 *file, const char *name, sw_h5_shape shape, sw_error *error);
 
 // Writes the array `values`, of this shape, from row `first` on.

@@ -23,6 +23,22 @@ double sw_seconds(void) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+bool sw_for_each(size_t count, int threads, bool (*job)(void *user, size_t index, sw_error *error),
+                 void *user, sw_error *error) {
+    size_t first_failure = count;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+    for (size_t index = 0; index < count; index++) {
+        sw_error own;
+        if (index > __atomic_load_n(&first_failure, __ATOMIC_RELAXED) || job(user, index, &own)) continue;
+#pragma omp critical(sw_for_each)
+        if (index < first_failure) {
+            __atomic_store_n(&first_failure, index, __ATOMIC_RELAXED);
+            *error = own;
+        }
+    }
+    return first_failure == count;
+}
+
 // A forked child would wait for ever on OpenMP workers that it did not inherit, so they end first.
 static void end_idle_workers(void) { omp_pause_resource_all(omp_pause_soft); }
 

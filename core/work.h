@@ -12,3 +12,9 @@ int sw_threads(const sw_work *work);
 
 // A monotonic clock.
 double sw_seconds(void);
+
+// Runs `job` for each index below `count`, on several threads. Of several failures, the first index's is
+// kept.
+[[nodiscard]] bool sw_for_each(size_t count, int threads,
+                               bool (*job)(void *user, size_t index, sw_error *error), void *user,
+                               sw_error *error);

@@ -1,0 +1,1 @@
+target_sources(splatwing PRIVATE frame_stream.c names.c)

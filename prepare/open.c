@@ -10,10 +10,10 @@
 #include <string.h>
 #include <xxhash.h>
 
-static bool is_built_in(const char *source) { return strncmp(source, "builtin:", strlen("builtin:")) == 0; }
+bool sw_is_built_in(const char *source) { return strncmp(source, "builtin:", strlen("builtin:")) == 0; }
 
 // Going by the name too, so that a cut or empty scene file is not called an unknown kind of capture.
-static bool is_meant_as_prepared(const char *source) {
+bool sw_is_meant_as_prepared(const char *source) {
     const char *extension = strrchr(source, '.');
     return sw_is_h5(source) || (extension && strcasecmp(extension, ".h5") == 0 && sw_is_file(source));
 }
@@ -74,9 +74,9 @@ sw_scene *sw_scene_open(const char *source, const sw_import_def *import, const c
                         const sw_work *work, sw_error *error) {
     sw_import_def resolved;
     if (!sw_import_resolve(import, &resolved, error)) return nullptr;
-    if (is_meant_as_prepared(source)) return open_prepared(source, import, error);
-    if (is_built_in(source) && resolved.up == SW_UP_UNSTATED) resolved.up = SW_UP_PLUS_Z;
-    if (is_built_in(source) || !cache_folder || !*cache_folder)
+    if (sw_is_meant_as_prepared(source)) return open_prepared(source, import, error);
+    if (sw_is_built_in(source) && resolved.up == SW_UP_UNSTATED) resolved.up = SW_UP_PLUS_Z;
+    if (sw_is_built_in(source) || !cache_folder || !*cache_folder)
         return read_and_prepare(source, &resolved, work, error);
     return open_through_cache(source, &resolved, cache_folder, work, error);
 }
@@ -85,7 +85,7 @@ sw_splats *sw_scene_open_splats(const char *source, const sw_import_def *import,
                                 sw_error *error) {
     sw_import_def resolved;
     if (!sw_import_resolve(import, &resolved, error)) return nullptr;
-    if (is_meant_as_prepared(source)) {
+    if (sw_is_meant_as_prepared(source)) {
         SW_AUTO(sw_scene) *scene = open_prepared(source, import, error);
         return scene ? SW_TAKE(scene->splats) : nullptr;
     }

@@ -9,6 +9,9 @@ SW_DEFINE_AUTO(sw_scene, sw_scene_destroy)
 // Part of the cache's key. Raise it with any change, here or in a reader, that alters a prepared scene.
 constexpr int SW_PREPARATION_VERSION = 1;
 
+bool sw_is_built_in(const char *source);
+bool sw_is_meant_as_prepared(const char *source);
+
 // Checks the options and fills in their defaults. `up` may stay unstated.
 [[nodiscard]] bool sw_import_resolve(const sw_import_def *given, sw_import_def *resolved, sw_error *error);
 

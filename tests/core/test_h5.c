@@ -25,7 +25,7 @@ static bool write_sample(const char *path, sw_error *error) {
            sw_h5_link(file, "group/grid", "alias", error) &&
            sw_h5_write(file, "halves", SW_H5_SHAPE(SW_H5_F16, 2), HALVES, error) &&
            sw_h5_write(file, "empty", SW_H5_SHAPE(SW_H5_F32, 0, 3), nullptr, error) &&
-           sw_h5_declare(file, "bytes", SW_H5_SHAPE(SW_H5_U8, 0), error) &&
+           sw_h5_declare(file, "bytes", SW_H5_SHAPE(SW_H5_U8, 2 * sizeof BLOCK), error) &&
            sw_h5_write_rows(file, "bytes", 0, block, BLOCK, error) &&
            sw_h5_write_rows(file, "bytes", sizeof BLOCK, block, BLOCK, error) &&
            sw_h5_set(file, "/", "hash", SW_H5_SHAPE(SW_H5_U64), &HASH, error) &&
