@@ -51,6 +51,12 @@ static inline sw_vec3 sw_unit(sw_vec3 v) {
     return length > 0 ? sw_scale(v, 1 / length) : v;
 }
 
+// The same direction, at most `longest` long.
+static inline sw_vec3 sw_shorten(sw_vec3 v, float longest) {
+    const float length = sw_length(v);
+    return length > longest ? sw_scale(v, longest / length) : v;
+}
+
 constexpr sw_box SW_EMPTY_BOX = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
 
 static inline sw_box sw_box_grow(sw_box box, sw_vec3 to) {

@@ -27,7 +27,7 @@ typedef struct sw_vehicle {
     float attitude_gain; // 1/s: body rate asked for each radian of tilt error
     float rate_gain;     // 1/s: roll and pitch acceleration asked for each rad/s of error
     float yaw_rate_gain; // 1/s: the same for yaw
-    float max_tilt;      // rad
+    float max_lean;      // the tangent of the steepest tilt that it asks for
 } sw_vehicle;
 
 // 0.5 kg, with a hull radius of 0.2 m.

@@ -1,0 +1,18 @@
+// Finding a way through the airspace.
+#pragma once
+
+#include "planner/path.h"
+#include "planner/pilot.h"
+
+typedef struct sw_query {
+    const sw_airspace *airspace;
+    sw_vec3 start, goal; // either may be outside the airspace, if the hull has a straight way in
+    const sw_trip *trip; // the way that this pilot likes best; nullptr for the shortest, at any angle
+    float longest;       // m: the search gives up on longer ways
+} sw_query;
+
+// `way` runs from start to goal, or has no points if there is none. Only a lack of memory fails.
+[[nodiscard]] bool sw_search(const sw_query *query, sw_path *way, sw_error *error);
+
+// Fills the error for a goal that no way leads to, and is false.
+bool sw_fail_out_of_reach(sw_vec3 start, sw_vec3 goal, sw_error *error);

@@ -1,0 +1,110 @@
+// Recording the expert's flights, and flying recorded ones again. Both step the loop of trial.c.
+#include "core/error.h"
+#include "sim/task.h"
+
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+
+static_assert(sizeof(sw_pose) == 7 * sizeof(float) && sizeof(sw_state) == 13 * sizeof(float) &&
+              sizeof(sw_action) == 4 * sizeof(float));
+
+constexpr float RECORDED_GOAL_RADIUS = 0.1f; // m: a recorded flight goes on past success, to teach stopping
+constexpr float SLOWEST_PROGRESS = 0.1f;     // m/s over the whole path: any slower, and the expert is stuck
+constexpr int MOST_ATTEMPTS = 20;
+
+SW_DEFINE_AUTO(sw_flight, sw_flight_destroy)
+
+void sw_flight_destroy(sw_flight *flight) {
+    if (!flight) return;
+    if (flight->action_flown != flight->action) free(flight->action_flown);
+    free(flight->time);
+    free(flight->pose);
+    free(flight->state);
+    free(flight->action);
+    free(flight->path.points);
+    free(flight);
+}
+
+// A flight with its path and no rows.
+static sw_flight *begin_flight(const sw_episode *episode, const sw_path *path, sw_error *error) {
+    SW_AUTO(sw_flight) *flight = SW_NEW(sw_flight, 1, error);
+    if (!flight) return nullptr;
+    *flight = (sw_flight){.episode = *episode,
+                          .path = {path->count, SW_NEW(sw_vec3, path->count, error)},
+                          .path_length = sw_path_length(path)};
+    if (!flight->path.points) return nullptr;
+    memcpy(flight->path.points, path->points, path->count * sizeof *path->points);
+    return SW_TAKE(flight);
+}
+
+// Makes room for one more row. The four columns grow alike, so they share a capacity.
+static bool add_row(sw_flight *flight, size_t *capacity, sw_error *error) {
+    const size_t rows = ++flight->frames;
+    size_t times = *capacity, poses = *capacity, states = *capacity;
+    const bool grown =
+        SW_RESERVE(flight->time, times, rows, error) && SW_RESERVE(flight->pose, poses, rows, error) &&
+        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, *capacity, rows, error);
+    flight->action_flown = flight->action;
+    return grown;
+}
+
+static bool record(const sw_task *task, sw_expert *expert, sw_flight *flight, sw_outcome *outcome,
+                   sw_error *error) {
+    sw_task strict = *task;
+    sw_rules *rules = &strict.def.rules;
+    rules->goal_radius = RECORDED_GOAL_RADIUS, rules->must_stop = true;
+    rules->max_steps =
+        rules->stop_steps + (int)(SW_CONTROL_RATE * (flight->path_length + 1) / SLOWEST_PROGRESS);
+
+    sw_trial trial;
+    if (!sw_trial_begin(&strict, &flight->episode, &trial, error)) return false;
+    for (size_t row = 0, capacity = 0;; row++) {
+        sw_action action;
+        if (!sw_expert_act(expert, &trial.drone, &action, error) || !add_row(flight, &capacity, error))
+            return false;
+        flight->time[row] = (float)row / SW_CONTROL_RATE;
+        flight->pose[row] = trial.drone.pose;
+        flight->state[row] = sw_trial_state(&trial);
+        flight->action[row] = sw_action_clip(action, rules->max_speed, rules->max_yaw_rate);
+        if (trial.outcome == SW_SUCCESS) break;
+        sw_trials_step(&strict, &trial, &flight->action_flown[row], 1);
+        if (trial.outcome != SW_FLYING && trial.outcome != SW_SUCCESS) break;
+    }
+    *outcome = trial.outcome;
+    return true;
+}
+
+sw_flight *sw_flight_create(const sw_task *task, uint64_t number, sw_error *error) {
+    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        sw_episode episode;
+        SW_AUTO(sw_expert) *expert = sw_episode_draw_with_expert(task, number, attempt, &episode, error);
+        if (!expert) return nullptr;
+        SW_AUTO(sw_flight) *flight = begin_flight(&episode, sw_expert_path(expert), error);
+        if (!flight) return nullptr;
+        flight->rejected = attempt;
+        sw_outcome outcome = SW_FLYING;
+        // An expert that has strayed to where no way leads on has failed too.
+        if (!record(task, expert, flight, &outcome, error) && error->status != SW_BAD_INPUT) return nullptr;
+        if (outcome == SW_SUCCESS) return SW_TAKE(flight);
+    }
+    sw_error_set(error, SW_BAD_INPUT,
+                 "The expert failed %d times in a row at flight %" PRIu64
+                 "; try a lower speed or another vehicle.",
+                 MOST_ATTEMPTS, number);
+    return nullptr;
+}
+
+bool sw_flight_replay(const sw_task *task, sw_pose start, const sw_action *actions, size_t frames,
+                      sw_pose *poses, sw_error *error) {
+    sw_task endless = *task;
+    endless.def.rules.goal_radius = -1, endless.def.rules.max_steps = INT_MAX;
+    const sw_episode episode = sw_episode_of(task, start, start.position);
+    sw_trial trial;
+    if (!sw_trial_begin(&endless, &episode, &trial, error)) return false;
+    for (size_t row = 0; row < frames; row++) {
+        poses[row] = trial.drone.pose;
+        sw_trials_step(&endless, &trial, &actions[row], 1);
+    }
+    return true;
+}
