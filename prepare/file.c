@@ -140,7 +140,7 @@ static bool read_header(sw_h5 *file, const char *path, header *head, sw_error *e
         if (!sw_h5_get(file, "/", f->name, f->shape, f->values, error)) return false;
     head->import.voxel = head->grid.voxel;
     const bool valid = head->sh_degree >= 0 && head->sh_degree <= 3 && head->backdrop <= head->splats &&
-                       sw_grid_check(&head->grid, error) &&
+                       head->antialiased <= 1 && sw_grid_check(&head->grid, error) &&
                        sw_import_resolve(&head->import, &head->import, error);
     return valid || refuse_damaged(path, error);
 }

@@ -97,11 +97,10 @@ bool sw_flyable_find(sw_scene *scene, const sw_ground *ground, sw_error *error) 
     for (int y = 0; y < grid->size[1]; y++)
         for (int x = 0; x < grid->size[0]; x++) {
             const size_t column = sw_grid_index(grid, x, y, 0);
-            sw_vec3 point = sw_grid_centre(grid, x, y, 0);
-            point.z = ground->grid.origin.z;
+            const sw_vec3 point = sw_grid_centre(grid, x, y, 0);
             size_t found;
             scene->ground[column] = NAN;
-            if (!sw_grid_find(&ground->grid, point, &found) || isnan(ground->height[found])) continue;
+            if (!sw_grid_find_column(&ground->grid, point, &found) || isnan(ground->height[found])) continue;
             scene->ground[column] = ground->height[found];
             seen[column] = !ground->bridged[found];
             open_column(scene, x, y, ground->height[found]);

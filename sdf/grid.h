@@ -42,3 +42,8 @@ static inline bool sw_grid_find_coordinates(const sw_grid *grid, sw_vec3 at, siz
 static inline bool sw_grid_find(const sw_grid *grid, sw_vec3 point, size_t *index) {
     return sw_grid_find_coordinates(grid, sw_grid_coordinates(grid, point), index);
 }
+
+// The index within a layer of the column that holds a world point, at whatever height.
+static inline bool sw_grid_find_column(const sw_grid *grid, sw_vec3 point, size_t *column) {
+    return sw_grid_find(grid, (sw_vec3){point.x, point.y, grid->origin.z}, column);
+}
