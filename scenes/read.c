@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "core/maths.h"
 #include "scenes/formats/format.h"
+#include "scenes/worlds/worlds.h"
 
 #include <string.h>
 
@@ -111,6 +112,8 @@ static void keep_valid_rows(sw_splats *splats) {
 }
 
 sw_splats *sw_splats_read(const char *source, int level, const sw_work *work, sw_error *error) {
+    if (sw_is_world_name(source))
+        return sw_check_level(source, level, 1, error) ? sw_world_splats(source, work, error) : nullptr;
     [[gnu::cleanup(close_source)]] sw_source opened = {};
     const sw_splat_format *format;
     if (!open_source(source, level, &opened, &format, error)) return nullptr;
@@ -126,6 +129,8 @@ sw_splats *sw_splats_read(const char *source, int level, const sw_work *work, sw
 SW_DEFINE_AUTO(XXH3_state_t, XXH3_freeState)
 
 bool sw_splats_fingerprint(const char *source, int level, uint64_t *hash, sw_error *error) {
+    if (sw_is_world_name(source))
+        return sw_check_level(source, level, 1, error) && sw_world_fingerprint(source, hash, error);
     [[gnu::cleanup(close_source)]] sw_source opened = {};
     const sw_splat_format *format;
     if (!open_source(source, level, &opened, &format, error)) return false;

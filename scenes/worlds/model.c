@@ -1,0 +1,227 @@
+#include "scenes/worlds/model.h"
+
+#include "core/memory.h"
+
+constexpr float FINEST = 0.014f;        // m
+constexpr float SHARP_OVERHANG = 0.02f; // m
+constexpr float SOFT_OVERHANG = 0.035f; // m, where the surface curves on into the next patch
+constexpr sw_vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+void sw_model_release(sw_model *model) {
+    free(model->patch);
+    free(model->finish);
+    free(model->block);
+    free(model->lamp);
+}
+
+sw_pose sw_enter_tilted(sw_model *model, sw_vec3 origin, sw_vec3 axis, float angle) {
+    const sw_pose outer = model->frame;
+    model->frame = sw_pose_compose(outer, (sw_pose){origin, sw_quat_about(axis, angle)});
+    return outer;
+}
+
+sw_pose sw_enter(sw_model *model, sw_vec3 origin, float yaw) {
+    return sw_enter_tilted(model, origin, AXES[2], yaw);
+}
+
+static sw_vec3 to_world(const sw_model *model, sw_vec3 point) {
+    return sw_add(model->frame.position, sw_rotate(model->frame.orientation, point));
+}
+
+static void add_patch(sw_model *model, sw_patch patch, sw_material material, size_t block) {
+    model->failed = model->failed ||
+                    !SW_RESERVE(model->patch, model->patch_capacity, model->patches + 1, model->error) ||
+                    !SW_RESERVE(model->finish, model->finish_capacity, model->patches + 1, model->error);
+    if (model->failed) return;
+    for (int i = 0; i < 4; i++) {
+        patch.corner[i] = to_world(model, patch.corner[i]);
+        patch.normal[i] = sw_rotate(model->frame.orientation, patch.normal[i]);
+    }
+    if (patch.widest == 0) patch.widest = sw_material_spacing(&material);
+    if (patch.finest == 0) patch.finest = FINEST;
+    model->patch[model->patches] = patch;
+    model->finish[model->patches++] =
+        (sw_finish){material, {sw_patch_length(&patch, 0), sw_patch_length(&patch, 1)}, block};
+}
+
+static size_t add_block(sw_model *model, sw_box box, float rounding, bool cylinder, sw_vec3 colour) {
+    model->failed =
+        model->failed || !SW_RESERVE(model->block, model->block_capacity, model->blocks + 1, model->error);
+    if (model->failed) return SIZE_MAX;
+    const sw_pose pose = {to_world(model, sw_lerp(box.min, box.max, 0.5f)), model->frame.orientation};
+    model->block[model->blocks] =
+        (sw_block){pose, sw_scale(sw_sub(box.max, box.min), 0.5f), rounding, cylinder, colour};
+    return model->blocks++;
+}
+
+void sw_add_lamp(sw_model *model, sw_lamp lamp) {
+    model->failed =
+        model->failed || !SW_RESERVE(model->lamp, model->lamp_capacity, model->lamps + 1, model->error);
+    lamp.position = to_world(model, lamp.position);
+    if (!model->failed) model->lamp[model->lamps++] = lamp;
+}
+
+// One face of a box. Its v is upright, unless it is the top or the bottom.
+typedef struct face {
+    sw_vec3 origin, u, v, normal;
+    float width, height, depth; // m, of the box along u, v and the normal
+} face;
+
+static face face_of(sw_box box, int number) {
+    const int axis = number / 2;
+    const sw_vec3 size = sw_sub(box.max, box.min), u = AXES[axis == 0], v = AXES[axis == 2 ? 1 : 2];
+    const float depth = sw_dot(size, AXES[axis]);
+    return (face){sw_add_scaled(box.min, AXES[axis], number % 2 ? depth : 0),
+                  u,
+                  v,
+                  sw_scale(AXES[axis], number % 2 ? 1 : -1),
+                  sw_dot(size, u),
+                  sw_dot(size, v),
+                  depth};
+}
+
+static sw_patch part_of(const face *side, const float u[2], const float v[2]) {
+    sw_patch patch = {.overhang = SHARP_OVERHANG};
+    for (int i = 0; i < 4; i++) {
+        patch.corner[i] = sw_add_scaled(sw_add_scaled(side->origin, side->u, u[i % 2]), side->v, v[i / 2]);
+        patch.normal[i] = side->normal;
+    }
+    return patch;
+}
+
+// Splats are sorted by their centres, so wide ones on a thin board would show through from its far side.
+static float spacing_on_board(float thickness, const sw_material *material) {
+    return sw_min(sw_max(thickness, 0.05f), sw_material_spacing(material));
+}
+
+void sw_add_box_faces(sw_model *model, sw_box box, unsigned faces, sw_material material) {
+    const size_t block = add_block(model, box, 0, false, material.colour);
+    material.seed += (uint32_t)block * (material.pattern == SW_WOOD);
+    for (int number = 0; number < 6; number++) {
+        if (!(faces >> number & 1)) continue;
+        const face side = face_of(box, number);
+        sw_patch patch = part_of(&side, (float[]){0, side.width}, (float[]){0, side.height});
+        if (faces >> (number ^ 1) & 1) patch.widest = spacing_on_board(side.depth, &material);
+        add_patch(model, patch, material, block);
+    }
+}
+
+void sw_add_box(sw_model *model, sw_box box, sw_material material) {
+    sw_add_box_faces(model, box, SW_ALL_FACES, material);
+}
+
+// Pulls a patch of a sharp box onto the rounded one, which lies `rounding` outside `core`.
+static sw_patch round_off(sw_patch patch, sw_box core, float rounding) {
+    for (int i = 0; i < 4; i++) {
+        const sw_vec3 sharp = patch.corner[i];
+        const sw_vec3 nearest = {sw_clamp(sharp.x, core.min.x, core.max.x),
+                                 sw_clamp(sharp.y, core.min.y, core.max.y),
+                                 sw_clamp(sharp.z, core.min.z, core.max.z)};
+        patch.normal[i] = sw_unit(sw_sub(sharp, nearest));
+        patch.corner[i] = sw_add_scaled(nearest, patch.normal[i], rounding);
+    }
+    patch.overhang = SOFT_OVERHANG;
+    return patch;
+}
+
+void sw_add_rounded_box(sw_model *model, sw_box box, float rounding, sw_material material) {
+    const size_t block = add_block(model, box, rounding, false, material.colour);
+    const sw_vec3 inset = {rounding, rounding, rounding};
+    const sw_box core = {sw_add(box.min, inset), sw_sub(box.max, inset)};
+    for (int number = 0; number < 6; number++) {
+        const face side = face_of(box, number);
+        const float u[] = {
+            0, 0.6f * rounding, rounding, side.width - rounding, side.width - 0.6f * rounding, side.width};
+        const float v[] = {
+            0, 0.6f * rounding, rounding, side.height - rounding, side.height - 0.6f * rounding, side.height};
+        for (int part = 0; part < 25; part++)
+            add_patch(model, round_off(part_of(&side, u + part % 5, v + part / 5), core, rounding), material,
+                      block);
+    }
+}
+
+void sw_add_tiled_box(sw_model *model, sw_box box, sw_faces which, sw_tiling tiling) {
+    const size_t block = add_block(model, box, 0, false, tiling.material.colour);
+    const face side = face_of(box, __builtin_ctz(which));
+    const int rows = sw_max_int(1, (int)roundf(side.height / tiling.width));
+    for (int row = 0; row < rows; row++) {
+        const float v[] = {side.height * row / rows, side.height * (row + 1) / rows};
+        const float shift = row * tiling.stagger - floorf(row * tiling.stagger);
+        for (int column = 0; (column - shift) * tiling.length < side.width; column++) {
+            const float start = (column - shift) * tiling.length;
+            const float u[] = {sw_max(start, 0), sw_min(start + tiling.length, side.width)};
+            sw_material tile = tiling.material;
+            const float brightness = 1 + sw_pick(model, -tiling.variation, tiling.variation);
+            tile.colour = sw_scale(tile.colour, brightness);
+            tile.seed = (uint32_t)model->patches;
+            if (u[1] - u[0] > 1e-3f) add_patch(model, part_of(&side, u, v), tile, block);
+        }
+    }
+}
+
+static void add_band(sw_model *model, sw_vec3 base, const sw_ring ring[2], int sides, sw_patch style,
+                     sw_material material, size_t block) {
+    const float rise = ring[1].height - ring[0].height, narrowing = ring[0].radius - ring[1].radius;
+    for (int side = 0; side < sides; side++) {
+        for (int i = 0; i < 4; i++) {
+            const int edge = (side + i % 2) % sides;
+            const float angle = 2 * SW_PI * edge / sides, x = sw_cos(angle), y = sw_sin(angle);
+            const sw_ring at = ring[i / 2];
+            style.corner[i] = sw_add(base, (sw_vec3){x * at.radius, y * at.radius, at.height});
+            style.normal[i] = sw_unit((sw_vec3){x * rise, y * rise, narrowing});
+        }
+        add_patch(model, style, material, block);
+    }
+}
+
+static void add_outline(sw_model *model, sw_vec3 base, const sw_ring *outline, size_t rings,
+                        sw_material material, size_t block) {
+    float radius = 0;
+    for (size_t i = 0; i < rings; i++) radius = sw_max(radius, outline[i].radius);
+    const int sides = sw_clamp_int((int)(300 * radius), 5, 64);
+    const sw_patch style = {.overhang = SOFT_OVERHANG, .widest = spacing_on_board(radius / 4, &material)};
+    for (size_t i = 0; i + 1 < rings; i++) add_band(model, base, outline + i, sides, style, material, block);
+}
+
+void sw_add_turned(sw_model *model, sw_vec3 base, const sw_ring *outline, size_t rings,
+                   sw_material material) {
+    add_outline(model, base, outline, rings, material, SIZE_MAX);
+}
+
+void sw_add_cylinder(sw_model *model, sw_vec3 base, float radius, float height, sw_material material) {
+    const sw_box box = {sw_add(base, (sw_vec3){-radius, -radius, 0}),
+                        sw_add(base, (sw_vec3){radius, radius, height})};
+    const size_t block = add_block(model, box, 0, true, material.colour);
+    add_outline(model, base, SW_OUTLINE({0, 0}, {radius, 0}, {radius, height}, {0, height}), material, block);
+}
+
+void sw_add_rod(sw_model *model, sw_vec3 from, sw_vec3 to, float radius, sw_material material) {
+    const sw_vec3 along = sw_sub(to, from), hinge = sw_cross(AXES[2], along);
+    const sw_pose outer = sw_enter_tilted(model, from, sw_length(hinge) > 1e-6f ? sw_unit(hinge) : AXES[0],
+                                          sw_atan2(sw_length(hinge), along.z));
+    sw_add_turned(model, (sw_vec3){}, SW_OUTLINE({radius, 0}, {radius, sw_length(along)}), material);
+    model->frame = outer;
+}
+
+void sw_add_sheet(sw_model *model, const sw_vec3 corner[4], sw_material material) {
+    sw_patch patch = {.overhang = SHARP_OVERHANG * 1.3f};
+    const sw_vec3 normal = sw_unit(sw_cross(sw_sub(corner[3], corner[0]), sw_sub(corner[2], corner[1])));
+    for (int i = 0; i < 4; i++) {
+        patch.corner[i] = corner[i];
+        patch.normal[i] = normal;
+    }
+    add_patch(model, patch, material, SIZE_MAX);
+}
+
+void sw_add_backdrop(sw_model *model, sw_material view) {
+    const size_t first = model->patches;
+    sw_vec3 centre = sw_lerp(model->bounds.min, model->bounds.max, 0.5f);
+    centre.z = 0;
+    const sw_ring dome[] = {{0, -30}, {32, -20}, {40, -2}, {40, 12}, {32, 28}, {0, 40}};
+    for (size_t i = 0; i + 1 < SW_COUNT(dome); i++) {
+        const bool horizon = dome[i].radius == dome[i + 1].radius;
+        add_band(model, centre, dome + i, 64, (sw_patch){.overhang = 4, .finest = horizon ? 0.25f : 1}, view,
+                 SIZE_MAX);
+    }
+    model->backdrop_patches = model->patches - first;
+}
