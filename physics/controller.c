@@ -8,6 +8,26 @@ constexpr float LEAST_LIFT = 0.3f; // of the weight: rotors that idle cannot ste
 constexpr float MOST_LIFT = 0.85f; // of full thrust, for the same reason
 constexpr float OVERTURNED = 0.4f; // the cosine of the tilt
 
+// The body's axes in the world frame. Cheaper than the quaternion for turning several vectors.
+typedef struct body_axes {
+    sw_vec3 forward, left, up;
+} body_axes;
+
+static body_axes axes_of(sw_quat q) {
+    const float x = 2 * q.x, y = 2 * q.y, z = 2 * q.z;
+    return (body_axes){{1 - y * q.y - z * q.z, x * q.y + z * q.w, x * q.z - y * q.w},
+                       {x * q.y - z * q.w, 1 - x * q.x - z * q.z, y * q.z + x * q.w},
+                       {x * q.z + y * q.w, y * q.z - x * q.w, 1 - x * q.x - y * q.y}};
+}
+
+static sw_vec3 to_body(const body_axes *axes, sw_vec3 v) {
+    return (sw_vec3){sw_dot(axes->forward, v), sw_dot(axes->left, v), sw_dot(axes->up, v)};
+}
+
+static sw_vec3 to_world(const body_axes *axes, sw_vec3 v) {
+    return sw_add_scaled(sw_add_scaled(sw_scale(axes->forward, v.x), axes->left, v.y), axes->up, v.z);
+}
+
 static float within(float value, float limit) { return isnan(value) ? 0 : sw_clamp(value, -limit, limit); }
 
 static sw_action made_finite(sw_action action) {
@@ -27,28 +47,30 @@ sw_action sw_action_clip(sw_action action, float max_speed, float max_yaw_rate) 
 }
 
 // The level unit vector under the nose. World x serves for a nose that points straight up or down.
-static sw_vec3 level_nose(const sw_axes *axes) {
+static sw_vec3 level_nose(const body_axes *axes) {
     const sw_vec3 level = {axes->forward.x, axes->forward.y, 0};
     return sw_dot(level, level) > 1e-12f ? sw_unit(level) : (sw_vec3){1, 0, 0};
 }
 
 sw_quat sw_heading(sw_quat orientation) {
-    const sw_axes axes = sw_axes_of(orientation);
+    const body_axes axes = axes_of(orientation);
     const sw_vec3 nose = level_nose(&axes);
     return sw_quat_unit(nose.x >= 0 ? (sw_quat){0, 0, nose.y, 1 + nose.x}
                                     : (sw_quat){0, 0, 1 - nose.x, nose.y});
 }
 
+static float rotor_speed_sum(const sw_drone *drone) { return sw_four_sum(sw_rotor_speeds(&drone->rotors)); }
+
 // N, world frame. Drag is made up for, so a steady command is flown with no error. Height comes before speed.
-static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, const sw_axes *axes,
+static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, const body_axes *axes,
                             sw_vec3 command) {
     const sw_vec3 nose = level_nose(axes);
     const sw_vec3 velocity = {nose.x * command.x - nose.y * command.y,
                               nose.y * command.x + nose.x * command.y, command.z};
 
-    const sw_vec3 drag =
-        sw_drag(vehicle, sw_to_body(axes, drone->velocity), sw_rotor_speed_sum(&drone->rotors));
-    sw_vec3 force = sw_add_scaled(sw_to_world(axes, drag), sw_sub(velocity, drone->velocity),
+    const sw_vec3 drag = sw_narrow(sw_widen(to_body(axes, drone->velocity)) *
+                                   sw_drag_rate(vehicle, sw_length(drone->velocity), rotor_speed_sum(drone)));
+    sw_vec3 force = sw_add_scaled(to_world(axes, drag), sw_sub(velocity, drone->velocity),
                                   vehicle->mass * vehicle->velocity_gain);
 
     const float weight = vehicle->mass * SW_GRAVITY;
@@ -63,7 +85,7 @@ static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, co
 }
 
 // rad/s, body frame: tilts the thrust towards the force, and turns about the vertical.
-static sw_vec3 wanted_rates(const sw_vehicle *vehicle, const sw_axes *axes, sw_vec3 body_force,
+static sw_vec3 wanted_rates(const sw_vehicle *vehicle, const body_axes *axes, sw_vec3 body_force,
                             float yaw_rate) {
     constexpr float FASTEST_TURN = 6; // rad/s
     const sw_vec3 tilt = {-body_force.y, body_force.x, 0},
@@ -73,9 +95,10 @@ static sw_vec3 wanted_rates(const sw_vehicle *vehicle, const sw_axes *axes, sw_v
 }
 
 static sw_vec3 wanted_torque(const sw_vehicle *vehicle, const sw_drone *drone, sw_vec3 rates) {
-    const sw_vec3 gains = {vehicle->rate_gain, vehicle->rate_gain, vehicle->yaw_rate_gain};
-    sw_vec3 torque = sw_times(sw_times(vehicle->inertia, gains), sw_sub(rates, drone->angular_velocity));
-    torque.z += sw_yaw_damping(vehicle, sw_rotor_speed_sum(&drone->rotors)) * drone->angular_velocity.z;
+    const sw_four gains = {vehicle->rate_gain, vehicle->rate_gain, vehicle->yaw_rate_gain, 0};
+    sw_vec3 torque =
+        sw_narrow(sw_widen(vehicle->inertia) * gains * sw_widen(sw_sub(rates, drone->angular_velocity)));
+    torque.z += sw_yaw_damping(vehicle, rotor_speed_sum(drone)) * drone->angular_velocity.z;
     return torque;
 }
 
@@ -98,9 +121,9 @@ static sw_rotors mix(const sw_vehicle *vehicle, float thrust, sw_vec3 torque) {
 
 sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action) {
     action = made_finite(action);
-    const sw_axes axes = sw_axes_of(drone->pose.orientation);
+    const body_axes axes = axes_of(drone->pose.orientation);
     const sw_vec3 force = wanted_force(vehicle, drone, &axes, action.velocity);
-    const sw_vec3 rates = wanted_rates(vehicle, &axes, sw_to_body(&axes, force), action.yaw_rate);
+    const sw_vec3 rates = wanted_rates(vehicle, &axes, to_body(&axes, force), action.yaw_rate);
     // The thrust that gives the wanted lift at the present tilt, so that leaning does not change the height.
     // Thrown on its side or back, the drone keeps just enough to right itself.
     const float thrust =

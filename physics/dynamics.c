@@ -1,111 +1,98 @@
 // The rigid body is stepped by the classic Runge-Kutta rule, and the rotors by their exact exponential.
 #include "physics/airframe.h"
 
-// What the rotors do at one instant, summed over the four.
+// What the rotors do at one instant, summed over the four. Vectors are in the body frame.
 typedef struct rotor_load {
-    float thrust;         // N
-    sw_vec3 torque;       // N m, body frame
+    sw_four thrust;       // N
+    sw_four torque;       // N m
+    sw_four speed_moment; // rad/s m: each speed times its rotor's position
+    sw_four damping;      // N m for each rad/s about the same axis
+    float cross_damping;  // N m of roll for each rad/s of pitch, and the reverse
     float speed;          // rad/s
-    sw_vec3 speed_moment; // rad/s m: each speed times its rotor's position
-    float speed_skew;     // rad/s: one diagonal's speeds less the other's
 } rotor_load;
 
 // The rigid body's state, or its rate of change.
 typedef struct body {
-    sw_vec3 position, velocity, angular_velocity;
-    sw_quat orientation;
+    sw_four position, velocity, angular_velocity, orientation;
 } body;
 
-static inline float signed_sum(const float signs[SW_ROTORS], const float values[SW_ROTORS]) {
-    return (signs[0] * values[0] + signs[1] * values[1]) + (signs[2] * values[2] + signs[3] * values[3]);
-}
-
-static inline rotor_load load_of(const sw_vehicle *vehicle, const sw_rotors *rotors) {
-    static const float all[SW_ROTORS] = {1, 1, 1, 1};
-    const float *speed = rotors->speed, offset = sw_rotor_offset(vehicle);
-    const float lever = offset * vehicle->thrust_coefficient;
-    float squared[SW_ROTORS];
-    for (int i = 0; i < SW_ROTORS; i++) squared[i] = sw_square(speed[i]);
+// Each rotor drags by its own airspeed at its own place. The last four fields sum that in closed form.
+static inline rotor_load load_of(const sw_vehicle *vehicle, sw_four speeds) {
+    const sw_four squared = speeds * speeds, thrusts = vehicle->thrust_coefficient * squared;
+    const float offset = sw_rotor_offset(vehicle), speed = sw_four_sum(speeds);
+    const float rocking = vehicle->rotor_drag.z * sw_square(offset);
+    const sw_four x = offset * SW_ROTOR_FORWARD, y = offset * SW_ROTOR_LEFT;
     return (rotor_load){
-        .thrust = vehicle->thrust_coefficient * signed_sum(all, squared),
-        .torque = {lever * signed_sum(SW_ROTOR_LEFT, squared), -lever * signed_sum(SW_ROTOR_FORWARD, squared),
-                   vehicle->torque_coefficient * signed_sum(SW_ROTOR_TWIST, squared)},
-        .speed = sw_rotor_speed_sum(rotors),
-        .speed_moment = {offset * signed_sum(SW_ROTOR_FORWARD, speed),
-                         offset * signed_sum(SW_ROTOR_LEFT, speed)},
-        .speed_skew = signed_sum(SW_ROTOR_TWIST, speed),
+        .thrust = {0, 0, sw_four_sum(thrusts), 0},
+        .torque = {sw_four_sum(y * thrusts), -sw_four_sum(x * thrusts),
+                   vehicle->torque_coefficient * sw_four_sum(SW_ROTOR_TWIST * squared), 0},
+        .speed_moment = {sw_four_sum(x * speeds), sw_four_sum(y * speeds), 0, 0},
+        .damping = {rocking * speed, rocking * speed, sw_yaw_damping(vehicle, speed), 0},
+        .cross_damping = -rocking * sw_four_sum(SW_ROTOR_FORWARD * SW_ROTOR_LEFT * speeds),
+        .speed = speed,
     };
 }
 
-// Each rotor drags by its own airspeed at its own place. This is the torque of that, summed in closed form.
-static inline sw_vec3 rotor_drag_torque(const sw_vehicle *vehicle, const rotor_load *load, sw_vec3 airspeed,
-                                        sw_vec3 spin) {
-    const sw_vec3 drag = vehicle->rotor_drag;
-    const float rocking = drag.z * sw_square(sw_rotor_offset(vehicle));
-    const sw_vec3 damping = {rocking * (load->speed * spin.x - load->speed_skew * spin.y),
-                             rocking * (load->speed * spin.y - load->speed_skew * spin.x),
-                             sw_yaw_damping(vehicle, load->speed) * spin.z};
-    return sw_sub(sw_cross(sw_times(drag, airspeed), load->speed_moment), damping);
-}
-
 static inline body rate_of_change(const sw_vehicle *vehicle, const body *now, const rotor_load *load) {
-    const sw_axes axes = sw_axes_of(now->orientation);
-    const sw_vec3 airspeed = sw_to_body(&axes, now->velocity), spin = now->angular_velocity;
-    const sw_vec3 spin_drag = sw_times(vehicle->rotor_drag, sw_cross(spin, load->speed_moment));
-    const sw_vec3 force =
-        sw_sub(sw_sub((sw_vec3){0, 0, load->thrust}, spin_drag), sw_drag(vehicle, airspeed, load->speed));
-    const sw_vec3 inertia = vehicle->inertia, gyroscopic = sw_cross(sw_times(inertia, spin), spin);
-    const sw_vec3 torque =
-        sw_add(sw_add(load->torque, gyroscopic), rotor_drag_torque(vehicle, load, airspeed, spin));
+    const sw_four q = now->orientation, spin = now->angular_velocity;
+    const sw_four inertia = sw_widen(vehicle->inertia), rotor_drag = sw_widen(vehicle->rotor_drag);
+    const sw_four airspeed = sw_four_turn(q, -1, now->velocity);
+
+    const sw_four force = load->thrust - rotor_drag * sw_four_cross(spin, load->speed_moment) -
+                          airspeed * sw_drag_rate(vehicle, sw_four_length(now->velocity), load->speed);
+    const sw_four damping = load->damping * spin + load->cross_damping * (sw_four){spin[1], spin[0], 0, 0};
+    const sw_four torque = load->torque - damping + sw_four_cross(inertia * spin, spin) +
+                           sw_four_cross(rotor_drag * airspeed, load->speed_moment);
     return (body){
         .position = now->velocity,
-        .velocity = sw_add_scaled((sw_vec3){0, 0, -SW_GRAVITY}, sw_to_world(&axes, force), 1 / vehicle->mass),
-        .angular_velocity = sw_times(torque, (sw_vec3){1 / inertia.x, 1 / inertia.y, 1 / inertia.z}),
-        .orientation = sw_quat_mul(now->orientation, (sw_quat){spin.x / 2, spin.y / 2, spin.z / 2, 0}),
+        .velocity = sw_four_turn(q, 1, force) * (1 / vehicle->mass) - (sw_four){0, 0, SW_GRAVITY, 0},
+        .angular_velocity = torque * (1 / (inertia + (sw_four){0, 0, 0, 1})),
+        .orientation =
+            0.5f * (q[3] * spin + sw_four_cross(q, spin) - (sw_four){0, 0, 0, sw_four_sum(q * spin)}),
     };
 }
 
 static inline body moved(const body *from, const body *rate, float by) {
-    const sw_quat q = from->orientation, turn = rate->orientation;
-    return (body){sw_add_scaled(from->position, rate->position, by),
-                  sw_add_scaled(from->velocity, rate->velocity, by),
-                  sw_add_scaled(from->angular_velocity, rate->angular_velocity, by),
-                  {q.x + by * turn.x, q.y + by * turn.y, q.z + by * turn.z, q.w + by * turn.w}};
+    return (body){from->position + by * rate->position, from->velocity + by * rate->velocity,
+                  from->angular_velocity + by * rate->angular_velocity,
+                  from->orientation + by * rate->orientation};
 }
 
-// The rotors once only `remaining` is left of the gap to their command.
-static inline sw_rotors spooled(const sw_vehicle *vehicle, sw_rotors rotors, sw_rotors command,
-                                float remaining) {
-    for (int i = 0; i < SW_ROTORS; i++) // sw_clamp turns NaN into its lower limit
-        rotors.speed[i] =
-            sw_mix(sw_clamp(command.speed[i], 0, vehicle->max_rotor_speed), rotors.speed[i], remaining);
-    return rotors;
+// `loads` are those at the step's start, middle and end.
+static inline body integrate(const sw_vehicle *vehicle, const body *start, const rotor_load loads[3],
+                             float seconds) {
+    body slope = rate_of_change(vehicle, start, &loads[0]), sum = slope;
+#pragma GCC unroll 3
+    for (int stage = 0; stage < 3; stage++) {
+        const bool midway = stage < 2;
+        const body guess = moved(start, &slope, midway ? seconds / 2 : seconds);
+        slope = rate_of_change(vehicle, &guess, &loads[midway ? 1 : 2]);
+        sum = moved(&sum, &slope, midway ? 2 : 1);
+    }
+    return moved(start, &sum, seconds / 6);
 }
 
 [[gnu::flatten]] void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command,
                                        float seconds) {
     const bool lags = vehicle->rotor_lag > 0;
-    const float half = seconds / 2, decay = lags ? sw_exp(-half / vehicle->rotor_lag) : 0;
-    const sw_rotors first = lags ? drone->rotors : spooled(vehicle, drone->rotors, command, 0);
-    const sw_rotors middle = spooled(vehicle, first, command, decay);
-    const sw_rotors last = spooled(vehicle, first, command, decay * decay);
-    const rotor_load early = load_of(vehicle, &first), midway = load_of(vehicle, &middle),
-                     late = load_of(vehicle, &last);
+    const float decay = lags ? sw_exp(-seconds / 2 / vehicle->rotor_lag) : 0;
+    for (int i = 0; i < SW_ROTORS; i++) // sw_clamp turns NaN into its lower limit
+        command.speed[i] = sw_clamp(command.speed[i], 0, vehicle->max_rotor_speed);
+    const sw_four wanted = sw_rotor_speeds(&command),
+                  behind = lags ? sw_rotor_speeds(&drone->rotors) - wanted : (sw_four){};
+    const sw_four speeds = wanted + decay * decay * behind;
+    const rotor_load loads[] = {load_of(vehicle, wanted + behind), load_of(vehicle, wanted + decay * behind),
+                                load_of(vehicle, speeds)};
 
-    const body start = {drone->pose.position, drone->velocity, drone->angular_velocity,
-                        drone->pose.orientation};
-    body slope = rate_of_change(vehicle, &start, &early), sum = slope;
-    const struct {
-        const rotor_load *load;
-        float seconds, weight;
-    } stages[] = {{&midway, half, 2}, {&midway, half, 2}, {&late, seconds, 1}};
-#pragma GCC unroll 3
-    for (int i = 0; i < 3; i++) {
-        const body guess = moved(&start, &slope, stages[i].seconds);
-        slope = rate_of_change(vehicle, &guess, stages[i].load);
-        sum = moved(&sum, &slope, stages[i].weight);
-    }
-    const body end = moved(&start, &sum, seconds / 6);
-    *drone =
-        (sw_drone){{end.position, sw_quat_unit(end.orientation)}, end.velocity, end.angular_velocity, last};
+    const sw_quat turn = drone->pose.orientation;
+    const body start = {sw_widen(drone->pose.position),
+                        sw_widen(drone->velocity),
+                        sw_widen(drone->angular_velocity),
+                        {turn.x, turn.y, turn.z, turn.w}};
+    const body end = integrate(vehicle, &start, loads, seconds);
+    const sw_four q = end.orientation / sw_four_length(end.orientation);
+    *drone = (sw_drone){{sw_narrow(end.position), {q[0], q[1], q[2], q[3]}},
+                        sw_narrow(end.velocity),
+                        sw_narrow(end.angular_velocity),
+                        {{speeds[0], speeds[1], speeds[2], speeds[3]}}};
 }

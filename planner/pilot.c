@@ -2,6 +2,7 @@
 
 #include "core/ranges.h"
 
+constexpr float SAFE_GAP = 0.08f;     // m
 constexpr float WANTED_DEPTH = 0.15f; // m
 constexpr float EASY_SLOPE = 0.2f;    // m of climb, or of distance gained from a wall, for each metre flown
 
@@ -57,7 +58,8 @@ sw_shortfall sw_trip_shortfall(const sw_trip *trip, sw_vec3 point) {
     const float depth = sw_min(WANTED_DEPTH, sw_min(start->depth + start_ease, goal->depth + goal_ease));
     const float too_low =
         wanted_height(trip, from_start, from_goal) - sw_airspace_height(trip->airspace, point);
-    return (sw_shortfall){sw_max(gap - sw_airspace_gap(trip->airspace, point), 0),
+    const float real_gap = sw_airspace_gap(trip->airspace, point);
+    return (sw_shortfall){sw_max(gap - real_gap, 0), sw_max(sw_min(gap, SAFE_GAP) - real_gap, 0),
                           sw_max(depth - sw_airspace_depth(trip->airspace, point), 0),
                           isfinite(too_low) ? too_low : 0};
 }

@@ -20,6 +20,7 @@ sw_trip sw_trip_between(const sw_airspace *airspace, const sw_pilot *pilot, sw_v
 // ends.
 typedef struct sw_shortfall {
     float gap;    // of the margin to solids; 0 or more
+    float safety; // of the last few centimetres of it; 0 or more
     float depth;  // of a small margin to the airspace's edge; 0 or more
     float height; // positive where the point is too low
 } sw_shortfall;

@@ -10,7 +10,15 @@ constexpr float TURNING_SHARE = 0.7f;
 
 constexpr float CREEP_SPEED = 0.35f; // m/s with the hull about to touch...
 constexpr float SPEED_PER_GAP = 3;   // ...and this many more for each metre of gap
-constexpr float CLIMB_SHARE = 0.5f;  // of the cruise speed, up or down
+
+constexpr float LANDING_GAIN = 5; // 1/s: speed for each metre that is left, over the last few centimetres
+
+// The camera looks ahead, so a steep stretch is flown slowly. Slopes are sines.
+constexpr float CRUISING_SLOPE = 0.3f;
+constexpr float BLIND_SLOPE = 0.62f;
+constexpr float BLIND_SPEED = 0.28f; // m/s
+
+constexpr size_t CALM_REACH = 3; // stations either way: a pilot does not surge between two slow places
 
 static void measure_shape(const sw_path *path, sw_station *stations) {
     const sw_vec3 *points = path->points;
@@ -35,8 +43,22 @@ static float speed_limit(const sw_airspace *airspace, const sw_pilot *pilot, con
     const float in_bend =
         sqrtf(CORNERING_SHARE * pilot->max_acceleration / (sw_length(at->curvature) + TINY));
     const float in_turn = TURNING_SHARE * pilot->max_yaw_rate / (turn + TINY);
-    const float in_climb = CLIMB_SHARE * pilot->cruise_speed / (fabsf(at->tangent.z) + TINY);
+    const float blindness = (fabsf(at->tangent.z) - CRUISING_SLOPE) / (BLIND_SLOPE - CRUISING_SLOPE);
+    const float in_climb = sw_mix(pilot->cruise_speed, BLIND_SPEED, sw_min(blindness, 1));
     return sw_min(pilot->cruise_speed, sw_min(sw_min(in_gap, in_bend), sw_min(in_turn, in_climb)));
+}
+
+// Each speed becomes the mean of the least limits round it, which is smooth and still under its own limit.
+static void calm_speeds(sw_station *stations, size_t count) {
+    for (size_t centre = 0; centre < count; centre++) {
+        const size_t first = centre - sw_min_size(centre, CALM_REACH),
+                     end = sw_min_size(centre + CALM_REACH + 1, count);
+        float least = INFINITY;
+        for (size_t i = first; i < end; i++) least = sw_min(least, stations[i].limit);
+        for (size_t i = first; i < end; i++) stations[i].speed += least;
+    }
+    for (size_t i = 0; i < count; i++)
+        stations[i].speed /= (float)(sw_min_size(i, CALM_REACH) + 1 + sw_min_size(count - 1 - i, CALM_REACH));
 }
 
 static void slow_for_neighbour(sw_station *station, const sw_station *neighbour, float acceleration) {
@@ -48,9 +70,12 @@ static void slow_for_neighbour(sw_station *station, const sw_station *neighbour,
 static void set_speeds(const sw_airspace *airspace, const sw_pilot *pilot, sw_station *stations,
                        size_t count) {
     const float acceleration = BRAKING_SHARE * pilot->max_acceleration;
-    for (size_t i = 0; i + 1 < count; i++) stations[i].speed = speed_limit(airspace, pilot, &stations[i]);
+    for (size_t i = 0; i < count; i++) stations[i].limit = speed_limit(airspace, pilot, &stations[i]);
+    calm_speeds(stations, count);
+    stations[count - 1].speed = 0;
     for (size_t i = 1; i < count; i++) slow_for_neighbour(&stations[i], &stations[i - 1], acceleration);
     for (size_t i = count - 1; i > 0; i--) slow_for_neighbour(&stations[i - 1], &stations[i], acceleration);
+    stations[count - 1].speed = stations[count - 2].speed; // sw_route_at lands, however slow the approach
 }
 
 bool sw_route_plan(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot, sw_vec3 start,
@@ -87,10 +112,13 @@ static size_t segment_at(const sw_route *route, float along) {
 sw_station sw_route_at(const sw_route *route, float along) {
     const sw_station *a = &route->stations[segment_at(route, along)], *b = a + 1;
     const float share = b->along > a->along ? sw_clamp((along - a->along) / (b->along - a->along), 0, 1) : 1;
-    return (sw_station){sw_mix(a->along, b->along, share), sw_mix(a->speed, b->speed, share),
+    const float left = sw_max(route->stations[route->path.count - 1].along - along, 0);
+    return (sw_station){sw_mix(a->along, b->along, share),
+                        sw_min(sw_mix(a->speed, b->speed, share), LANDING_GAIN * left),
                         sw_lerp(a->position, b->position, share),
                         sw_unit(sw_lerp(a->tangent, b->tangent, share)),
-                        sw_lerp(a->curvature, b->curvature, share)};
+                        sw_lerp(a->curvature, b->curvature, share),
+                        sw_mix(a->limit, b->limit, share)};
 }
 
 float sw_route_progress(const sw_route *route, sw_vec3 point, float last) {

@@ -10,6 +10,7 @@ typedef struct sw_station {
     sw_vec3 position;  // m
     sw_vec3 tangent;   // unit
     sw_vec3 curvature; // 1/m, towards the centre of the bend
+    float limit;       // m/s, the fastest that this point alone would allow
 } sw_station;
 
 typedef struct sw_route {

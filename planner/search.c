@@ -7,6 +7,7 @@
 
 // What a pilot's way costs, as extra metres for each metre flown with this shortfall squared.
 constexpr float GAP_PRICE = 6;       // 1/m^2
+constexpr float SAFETY_PRICE = 1000; // 1/m^2
 constexpr float DEPTH_PRICE = 100;   // 1/m^2
 constexpr float HEIGHT_PRICE = 0.6f; // 1/m^2
 constexpr float CLIMB_PRICE = 1.5f;  // a metre up or down counts as this many
@@ -106,8 +107,8 @@ static bool make_room(search *s, sw_error *error) {
 static float price_at(const sw_trip *trip, sw_vec3 point) {
     if (!trip) return 1;
     const sw_shortfall lack = sw_trip_shortfall(trip, point);
-    return 1 + GAP_PRICE * sw_square(lack.gap) + DEPTH_PRICE * sw_square(lack.depth) +
-           HEIGHT_PRICE * sw_square(lack.height);
+    return 1 + GAP_PRICE * sw_square(lack.gap) + SAFETY_PRICE * sw_square(lack.safety) +
+           DEPTH_PRICE * sw_square(lack.depth) + HEIGHT_PRICE * sw_square(lack.height);
 }
 
 static float effort(const sw_query *query, sw_vec3 from, sw_vec3 to) {
@@ -242,7 +243,7 @@ bool sw_search(const sw_query *query, sw_path *way, sw_error *error) {
     if (!enter(query->airspace, &start) || !enter(query->airspace, &goal)) return true;
     // The coarse lattice can miss a crooked slit, so only the fine one may say that there is no way at all.
     const sw_lattice *lattices[] = {&query->airspace->coarse, &query->airspace->fine};
-    for (size_t i = 0; i < SW_COUNT(lattices); i++) {
+    for (size_t i = query->is_fine; i < SW_COUNT(lattices); i++) {
         [[gnu::cleanup(release)]] search s = {query, lattices[i]};
         if (!run(&s, start, goal, way, error)) return false;
         if (way->count > 0 || s.gave_up) break;

@@ -9,6 +9,7 @@ typedef struct sw_query {
     sw_vec3 start, goal; // either may be outside the airspace, if the hull has a straight way in
     const sw_trip *trip; // the way that this pilot likes best; nullptr for the shortest, at any angle
     float longest;       // m: the search gives up on longer ways
+    bool is_fine;        // search voxel by voxel from the first
 } sw_query;
 
 // `way` runs from start to goal, or has no points if there is none. Only a lack of memory fails.

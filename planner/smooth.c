@@ -4,6 +4,7 @@
 
 constexpr double BENDING = 0.3;       // m^2
 constexpr float GAP_SPRING = 12;      // 1/m^2
+constexpr float SAFETY_SPRING = 2000; // 1/m^2
 constexpr float DEPTH_SPRING = 150;   // 1/m^2
 constexpr float HEIGHT_SPRING = 1.5f; // 1/m^2
 constexpr float LONGEST_MOVE = 0.06f; // m in one step, far less than any obstacle
@@ -38,6 +39,7 @@ static row surroundings(const sw_trip *trip, sw_vec3 point, sw_vec3 tangent) {
         const sw_sdf *field;
         float spring, lack;
     } walls[] = {{trip->airspace->sdf, GAP_SPRING, lack.gap},
+                 {trip->airspace->sdf, SAFETY_SPRING, lack.safety},
                  {trip->airspace->depth, DEPTH_SPRING, lack.depth}};
     sw_vec3 force = {0, 0, HEIGHT_SPRING * lack.height};
     float stiffness = 0;

@@ -88,6 +88,30 @@ TEST(the_front_left_rotor_rolls_right_lifts_the_nose_and_turns_left) {
     assert_near(spin.z, 1e-3 * 1.36e-7 * 400 * 400 / 7.03e-3, 1e-5);
 }
 
+TEST(drag_is_the_sum_of_each_rotors_own) {
+    sw_vehicle vehicle = sw_vehicle_default();
+    vehicle.rotor_drag = (sw_vec3){1e-4f, 2e-4f, 4e-4f}, vehicle.frame_drag = (sw_vec3){};
+    const sw_drone start = {ORIGIN, {0.3f, -0.2f, 0.1f}, {1, -2, 1.5f}, {{300, 450, 700, 200}}};
+    const float offset = 0.17f / sqrtf(2);
+    const sw_vec3 places[] = {{offset, offset}, {-offset, offset}, {-offset, -offset}, {offset, -offset}};
+    sw_vec3 force = {}, torque = {};
+    for (int i = 0; i < SW_ROTORS; i++) {
+        const sw_vec3 air = sw_add(start.velocity, sw_cross(start.angular_velocity, places[i]));
+        const sw_vec3 own =
+            sw_scale((sw_vec3){1e-4f * air.x, 2e-4f * air.y, 4e-4f * air.z}, -start.rotors.speed[i]);
+        force = sw_add(force, own), torque = sw_add(torque, sw_cross(places[i], own));
+    }
+    constexpr float INSTANT = 2e-4f;
+    const sw_vehicle dragless = in_vacuum();
+    const sw_drone with = after(&vehicle, start, start.rotors, INSTANT, INSTANT);
+    const sw_drone without = after(&dragless, start, start.rotors, INSTANT, INSTANT);
+    const sw_vec3 push = sw_scale(sw_sub(with.velocity, without.velocity), vehicle.mass / INSTANT);
+    const sw_vec3 twist =
+        sw_scale(sw_sub(momentum(&vehicle, &with), momentum(&vehicle, &without)), 1 / INSTANT);
+    assert_near(sw_distance(push, force) / sw_length(force), 0, 0.01);
+    assert_near(sw_distance(twist, torque) / sw_length(torque), 0, 0.01);
+}
+
 // Steady thrust on a body that rolls at a steady rate: a cycloid.
 static float cycloid_error(float step) {
     const sw_vehicle vehicle = in_vacuum();
@@ -123,6 +147,7 @@ int main(void) {
         cmocka_unit_test(a_torque_free_top_precesses_and_keeps_its_momentum),
         cmocka_unit_test(rotors_lag_and_stop_at_their_limits),
         cmocka_unit_test(the_front_left_rotor_rolls_right_lifts_the_nose_and_turns_left),
+        cmocka_unit_test(drag_is_the_sum_of_each_rotors_own),
         cmocka_unit_test(the_integrator_is_of_fourth_order),
         cmocka_unit_test(a_vehicle_that_cannot_fly_is_refused_by_its_field),
     };

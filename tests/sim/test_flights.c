@@ -122,7 +122,7 @@ TEST(failed_flights_are_counted_and_never_returned) {
     sw_error error;
     sw_scene *scene = cluttered_hall();
     sw_task_def def = sw_task_def_default();
-    def.vehicle.attitude_gain = 1.5f, def.vehicle.velocity_gain = 1; // too sluggish for the expert
+    def.vehicle.attitude_gain = 2.5f, def.vehicle.velocity_gain = 1; // too sluggish for the expert
     sw_task *task = task_in(scene, def, 1);
     int rejected = 0;
     for (int number = 0; number < 10; number++) {
