@@ -3,8 +3,10 @@
 #include "core/error.h"
 
 #include <stdarg.h>
+#include <stdckdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/mman.h>
 
 static bool out_of_memory(size_t count, size_t size, sw_error *error) {
     return sw_fail(error, SW_NO_MEMORY,
@@ -15,6 +17,18 @@ static bool out_of_memory(size_t count, size_t size, sw_error *error) {
 void *sw_allocate(size_t count, size_t size, sw_error *error) {
     void *memory = calloc(count ? count : 1, size);
     if (!memory) out_of_memory(count, size, error);
+    return memory;
+}
+
+void *sw_allocate_pages(size_t count, size_t size, sw_error *error) {
+    constexpr size_t huge_page = 2 << 20;
+    size_t bytes;
+    void *memory;
+    if (ckd_mul(&bytes, count, size) || posix_memalign(&memory, bytes < huge_page ? 64 : huge_page, bytes)) {
+        out_of_memory(count, size, error);
+        return nullptr;
+    }
+    if (bytes >= huge_page) madvise(memory, bytes, MADV_HUGEPAGE); // a hint, so failure does not matter
     return memory;
 }
 

@@ -9,6 +9,9 @@
 [[nodiscard, gnu::malloc]] void *sw_allocate(size_t count, size_t size, sw_error *error);
 #define SW_NEW(type, count, error) ((type *)sw_allocate((count), sizeof(type), (error)))
 
+// The same, but not zeroed: aligned for any vector, and on huge pages if it is large.
+[[nodiscard, gnu::malloc]] void *sw_allocate_pages(size_t count, size_t size, sw_error *error);
+
 // Makes room for `needed` elements in a growing array. On failure the array is left as it was.
 [[nodiscard]] bool sw_reserve(void *array_address, size_t *capacity, size_t needed, size_t size,
                               sw_error *error);

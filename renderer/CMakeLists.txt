@@ -1,1 +1,19 @@
-target_sources(splatwing PRIVATE camera.c camera_file.c gaussian.c no_cuda.c pose_file.c reference.c renderer.c threads.c view.c)
+target_sources(splatwing PRIVATE camera.c camera_file.c gaussian.c merge.c no_cuda.c order.c pack.c
+               pose_file.c reference.c renderer.c threads.c view.c cpu/backend.c)
+set_source_files_properties(merge.c TARGET_DIRECTORY splatwing PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
+# One source, compiled for each instruction set and chosen at run time.
+function(add_cpu_kernel suffix name)
+    add_library(kernel_${suffix} OBJECT cpu/window.c)
+    set_target_properties(kernel_${suffix} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_include_directories(kernel_${suffix} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(kernel_${suffix} PRIVATE KERNEL=sw_cpu_kernel_${suffix} KERNEL_NAME="${name}")
+    target_compile_options(kernel_${suffix} PRIVATE -ffp-contract=fast -fno-trapping-math -fopenmp-simd ${ARGN})
+    target_sources(splatwing PRIVATE $<TARGET_OBJECTS:kernel_${suffix}>)
+endfunction()
+
+add_cpu_kernel(portable "128-bit vectors")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    add_cpu_kernel(avx2 "AVX2" -march=x86-64-v3)
+    add_cpu_kernel(avx512 "AVX-512" -march=x86-64-v4 -mprefer-vector-width=512)
+endif()

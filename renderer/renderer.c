@@ -54,10 +54,10 @@ sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *s
 
 static const sw_backend *choose_backend(const sw_renderer_def *def, sw_error *error) {
     if (def->device == SW_DEVICE_REFERENCE) return sw_reference_backend();
-    if (def->device == SW_DEVICE_CPU) return sw_reference_backend();
+    if (def->device == SW_DEVICE_CPU) return sw_cpu_backend();
     if (def->device == SW_DEVICE_CUDA) return sw_cuda_backend(def->gpu, error);
     const sw_backend *cuda = sw_cuda_backend(def->gpu, &(sw_error){});
-    return cuda ? cuda : sw_reference_backend();
+    return cuda ? cuda : sw_cpu_backend();
 }
 
 sw_renderer *sw_renderer_create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {

@@ -57,7 +57,9 @@ SW_INLINE sw_footprint project_splat(const sw_optics *optics, sw_lens lens, cons
     const float xx = dot3(a, a) + optics->dilation, yy = dot3(b, b) + optics->dilation;
     const float per_determinant = 1 / (bare_determinant + optics->dilation * (trace + optics->dilation));
     const float kept_determinant = bare_determinant + optics->kept_dilation * (trace + optics->kept_dilation);
-    const float peak_squared = splat->opacity * splat->opacity * kept_determinant * per_determinant;
+    const float thinning = sqrtf(kept_determinant * per_determinant);
+    const float crowding = optics->crowding * (1 - thinning) * at_most(splat->opacity, 1);
+    const float peak = splat->opacity * thinning * (1 - crowding);
 
     sw_footprint print;
     const float per_yy = 1 / yy, per_sigma_y = sqrtf(per_yy);
@@ -65,7 +67,7 @@ SW_INLINE sw_footprint project_splat(const sw_optics *optics, sw_lens lens, cons
     print.across = sqrtf(yy * per_determinant) * (1 / SW_SIGMAS_PER_UNIT);
     print.shear = dot3(a, b) * per_yy;
     print.down = per_sigma_y * (1 / SW_SIGMAS_PER_UNIT);
-    print.log2_peak = 0.5f * quick_log2(peak_squared);
+    print.log2_peak = quick_log2(peak);
 
     const float sigmas_squared =
         at_least(print.log2_peak - SW_LOG2_MIN_ALPHA, 0) * (SW_SIGMAS_PER_UNIT * SW_SIGMAS_PER_UNIT);
@@ -74,7 +76,7 @@ SW_INLINE sw_footprint project_splat(const sw_optics *optics, sw_lens lens, cons
     print.right = within(floorf(print.x + half_width) - window->left, -1, (float)(window->width - 1));
     print.top = within(ceilf(print.y - half_height) - window->top, 0, (float)window->height);
     print.bottom = within(floorf(print.y + half_height) - window->top, -1, (float)(window->height - 1));
-    print.visible = (print.depth >= optics->near) & (peak_squared > 1.f / (255 * 255)) &
+    print.visible = (print.depth >= optics->near) & (peak > 1.f / 255) &
                     (print.left <= print.right) & (print.top <= print.bottom);
     return print;
 }

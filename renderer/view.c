@@ -4,14 +4,20 @@
 #include "renderer/lens.h"
 
 #include <cglm/quat.h>
-#include <stdlib.h>
 
 // Scenes are trained with this dilation, on pictures of about this focal length.
 constexpr float trained_dilation = 0.3f; // px^2
 constexpr float trained_focal = 1024;    // px
 constexpr float trained_slope = 1.3f;    // the Jacobian's range, in half fields of view
 
-constexpr float sample_variance = 0.1f; // samples^2: about that of the square which a sample stands for
+constexpr float sample_variance = 0.08333f; // samples^2, that of the square which a sample stands for
+// Splats within one sample hide each other more than blending their averages assumes. This is the share
+// of its weight that a tiny opaque splat gives up, fitted to captures drawn large and averaged down.
+constexpr float crowding = 0.3f;
+
+constexpr float classic_opaque_below = 0.002f;
+constexpr float faithful_opaque_below = 0.01f;
+constexpr float tolerance = 1;
 
 // The rows of the result are the turned axes, so it takes world vectors into the turned frame.
 static void axes_of(sw_quat q, float axes[3][3]) { glm_quat_mat3((versor){q.x, q.y, q.z, q.w}, axes); }
@@ -65,10 +71,10 @@ static void choose_filter(sw_optics *optics, const sw_renderer_def *def, bool an
     // The scene relies on its training's dilation, as an angle. The rest only guards against aliasing.
     const float relied_on = trained_dilation * (classic ? 1 : sw_min(1, sw_square(focal / trained_focal)));
     optics->dilation = sw_max(relied_on, sample_variance);
-    optics->kept_dilation = antialiased ? 0 : relied_on * 1;
-    optics->opaque_below = classic ? 0.002f : 0.01f;
-    optics->depth_per_error =
-        sw_max(optics->focal[0], optics->focal[1]) * optics->most_stretch / 1;
+    optics->kept_dilation = antialiased ? 0 : relied_on;
+    optics->crowding = crowding * (1 - relied_on / optics->dilation);
+    optics->opaque_below = classic ? classic_opaque_below : faithful_opaque_below;
+    optics->depth_per_error = sw_max(optics->focal[0], optics->focal[1]) * optics->most_stretch / tolerance;
 }
 
 sw_optics sw_optics_make(const sw_camera *camera, const sw_renderer_def *def, sw_scene_traits scene) {

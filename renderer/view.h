@@ -33,6 +33,7 @@ typedef struct sw_optics {
 
     float dilation;        // samples^2, added to every splat's variance
     float kept_dilation;   // the part of it that may add to a splat's weight
+    float crowding;        // the share of its weight that a tiny opaque splat gives up
     float opaque_below;    // transmittance at which the fast paths stop
     float depth_per_error; // a merged chunk serves from its error times this
     float world_to_sh[3][3];

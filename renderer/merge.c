@@ -1,0 +1,219 @@
+// Greedy mixture reduction: again and again, the pair whose merging would show least becomes one Gaussian
+// with the pair's weight, mean and covariance. The shape term of the cost is that of Runnalls (2007).
+#include "renderer/merge.h"
+
+#include "renderer/gaussian.h"
+
+constexpr float K_SHAPE = 0.02f;
+constexpr float K_ORDER = 0.1f;
+constexpr float K_BLUR = 0.1f;
+constexpr float K_LAMBDA = 1e-05f;
+constexpr float K_PIXEL = 1.0f;
+constexpr float K_OVER = 0.0f;
+constexpr float K_KEEP = 0.005f;
+
+#ifdef __x86_64__
+#define SW_CLONES [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
+#else
+#define SW_CLONES
+#endif
+
+constexpr int most = 2 * SW_CHUNK;
+
+// Lengths are in units of the pixel that the merged chunk is expected to serve.
+typedef struct blob {
+    float mean[3];
+    float covariance[6]; // the lower triangle by rows
+    float colour[3];
+    float weight;     // opacity times area
+    float log_volume; // log2 of the determinant of the blurred covariance
+} blob;
+
+constexpr int blob_values = sizeof(blob) / sizeof(float);
+
+// The blobs that are left, value by value for the vector loops.
+typedef struct mixture {
+    alignas(64) float value[blob_values][most];
+    int count;
+} mixture;
+
+SW_INLINE blob blob_at(const mixture *set, int i) {
+    blob one;
+    SW_UNROLL
+    for (int k = 0; k < 3; k++) one.mean[k] = set->value[k][i], one.colour[k] = set->value[9 + k][i];
+    SW_UNROLL
+    for (int k = 0; k < 6; k++) one.covariance[k] = set->value[3 + k][i];
+    one.weight = set->value[12][i], one.log_volume = set->value[13][i];
+    return one;
+}
+
+static void put_blob(mixture *set, int i, blob one) {
+    float values[blob_values];
+    memcpy(values, &one, sizeof one);
+    for (int k = 0; k < blob_values; k++) set->value[k][i] = values[k];
+}
+
+// The square of the area that a Gaussian shows, on average, with `blur` added to its variance.
+SW_INLINE float area_squared(const float *c, float blur) {
+    const float xx = c[0] + blur, yy = c[2] + blur, zz = c[5] + blur;
+    return at_least(xx * yy + xx * zz + yy * zz - c[1] * c[1] - c[3] * c[3] - c[4] * c[4], 3 * blur * blur);
+}
+
+SW_INLINE float log_volume(const float *c, float blur) {
+    const float xx = c[0] + blur, yy = c[2] + blur, zz = c[5] + blur;
+    const float determinant = xx * (yy * zz - c[4] * c[4]) - c[1] * (c[1] * zz - c[4] * c[3]) + c[3] * (c[1] * c[4] - yy * c[3]);
+    return quick_log2(at_least(determinant, blur * blur * blur));
+}
+
+SW_INLINE blob combine(blob a, blob b, float blur) {
+    blob sum;
+    sum.weight = a.weight + b.weight;
+    const float share = b.weight / sum.weight;
+    float d[3];
+    SW_UNROLL
+    for (int k = 0; k < 3; k++) {
+        d[k] = b.mean[k] - a.mean[k];
+        sum.mean[k] = a.mean[k] + share * d[k];
+        sum.colour[k] = a.colour[k] + share * (b.colour[k] - a.colour[k]);
+    }
+    const float apart[6] = {d[0] * d[0], d[1] * d[0], d[1] * d[1], d[2] * d[0], d[2] * d[1], d[2] * d[2]};
+    SW_UNROLL
+    for (int k = 0; k < 6; k++)
+        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + (1 - share) * apart[k]);
+    sum.log_volume = log_volume(sum.covariance, blur);
+    return sum;
+}
+
+// About the squared error that merging adds to a picture, summed over it.
+SW_INLINE float merge_cost(blob a, blob b, float blur) {
+    const blob sum = combine(a, b, blur);
+    const float swelling = at_least(sum.weight * sum.log_volume - a.weight * a.log_volume - b.weight * b.log_volume, 0);
+    const float red = a.colour[0] - b.colour[0], green = a.colour[1] - b.colour[1], blue = a.colour[2] - b.colour[2];
+    const float contrast = (red * red + green * green + blue * blue) * (1.f / 3);
+    const float moved = a.weight * b.weight / sum.weight;
+    return (moved * contrast * (swelling + K_ORDER * moved) + K_SHAPE * swelling * swelling) /
+           sqrtf(area_squared(sum.covariance, blur));
+}
+
+// The index of the least of some costs, which are not negative, and that cost, packed to compare as one.
+SW_INLINE int32_t ranked(float cost, int index) { return (int32_t)(bits_of(at_most(cost, 1e30f)) & -most) | index; }
+
+SW_INLINE int32_t best_partner(const mixture *set, int i) {
+    const blob one = blob_at(set, i);
+    const int count = set->count;
+    int32_t best = INT32_MAX;
+#pragma omp simd reduction(min : best)
+    for (int j = 0; j < ((count + 15) & -16); j++) {
+        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), K_BLUR), j) | (j == i || j >= count ? INT32_MAX : 0);
+        best = offer < best ? offer : best;
+    }
+    return best;
+}
+
+// Merges down to SW_CHUNK blobs, and notes in `first` and `second` each pair as it was. Returns the pairs.
+SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, mixture *second) {
+    constexpr int32_t stale = 0; // ranks first, so that its partner is sought again
+    int32_t best[most], sought[most];
+    for (int i = 0; i < set->count; i++) best[i] = best_partner(set, i), sought[i] = 1;
+    (void)stale;
+    int pairs = 0;
+    while (set->count > SW_CHUNK) {
+        int32_t least = INT32_MAX;
+        for (int i = 0; i < set->count; i++) {
+            const int32_t offer = (best[i] & -most) | i;
+            least = offer < least ? offer : least;
+        }
+        const int i = least % most, j = best[i] % most;
+        if (!sought[i]) { // its partner has since merged, so its cost is only a lower bound
+            best[i] = best_partner(set, i), sought[i] = 1;
+            continue;
+        }
+        const int kept = i < j ? i : j, gone = i + j - kept, last = --set->count;
+        const blob a = blob_at(set, kept), b = blob_at(set, gone);
+        put_blob(first, pairs, a), put_blob(second, pairs++, b);
+        put_blob(set, kept, combine(a, b, K_BLUR));
+        put_blob(set, gone, blob_at(set, last));
+        best[gone] = best[last], sought[gone] = sought[last];
+        for (int k = 0; k < last; k++) {
+            const int partner = best[k] & (most - 1);
+            sought[k] &= (partner != kept) & (partner != gone);
+            best[k] += partner == last ? gone - last : 0;
+        }
+        for (int k = 0; k < given; k++) into[k] = into[k] == gone ? kept : into[k] == last ? gone : into[k];
+        best[kept] = best_partner(set, kept), sought[kept] = 1;
+    }
+    return pairs;
+}
+
+// The side of the pixel at which the merged pairs cost the allowed error on average.
+SW_CLONES static float pixel_for(const mixture *first, const mixture *second, int pairs) {
+    float side = 1;
+    for (int round = 0; round < 4; round++) {
+        const float blur = K_BLUR * side * side;
+        float cost[SW_CHUNK], total = 0;
+#pragma omp simd
+        for (int i = 0; i < SW_CHUNK; i++) {
+            blob a = blob_at(first, i), b = blob_at(second, i);
+            a.log_volume = log_volume(a.covariance, blur), b.log_volume = log_volume(b.covariance, blur);
+            cost[i] = merge_cost(a, b, blur);
+        }
+        for (int i = 0; i < pairs; i++) total += cost[i];
+        // The cost in pixels falls with the second to the eighth power of their side.
+        const float excess = total / ((float)pairs * side * side * K_LAMBDA);
+        side *= at_least(at_most(sqrtf(sqrtf(excess)), 8), 0.125f);
+    }
+    return side;
+}
+
+// The spacing of the splats if they lay on a surface, as most do.
+static float expected_pixel(const sw_gaussian *splat, int count) {
+    float spread = 0, size = 0;
+    for (int i = 0; i < count; i++) {
+        const float *a = splat[i].centre, *b = splat[(i + count / 4) % count].centre;
+        const float d[3] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
+        spread += dot3(d, d), size += total_variance(splat[i].factor);
+    }
+    return K_PIXEL * sqrtf((8 * spread / (float)count + size) / (float)count) + 1e-9f;
+}
+
+static blob blob_of(const sw_gaussian *splat, const float *origin, float pixel) {
+    blob one;
+    float l[6];
+    for (int k = 0; k < 6; k++) l[k] = splat->factor[k] / pixel;
+    const float covariance[6] = {l[0] * l[0], l[1] * l[0], l[1] * l[1] + l[2] * l[2], l[3] * l[0], l[3] * l[1] + l[4] * l[2], dot3(l + 3, l + 3)};
+    memcpy(one.covariance, covariance, sizeof covariance);
+    for (int k = 0; k < 3; k++) one.mean[k] = (splat->centre[k] - origin[k]) / pixel, one.colour[k] = splat->colour[k];
+    one.weight = splat->opacity * sqrtf(area_squared(covariance, K_KEEP));
+    one.log_volume = log_volume(covariance, K_BLUR);
+    return one;
+}
+
+static sw_gaussian gaussian_of(blob one, const float *origin, float pixel) {
+    sw_gaussian splat = {.opacity = one.weight / sqrtf(area_squared(one.covariance, K_KEEP))};
+    double covariance[6];
+    for (int k = 0; k < 6; k++) covariance[k] = (double)one.covariance[k] * pixel * pixel;
+    sw_factorise(covariance, splat.factor);
+    for (int k = 0; k < 3; k++) splat.centre[k] = origin[k] + one.mean[k] * pixel, splat.colour[k] = one.colour[k];
+    return splat;
+}
+
+void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_merged *merged) {
+    const float pixel = at_least(expected_pixel(splat, count), least_error), *origin = splat[0].centre;
+    mixture set = {.count = count}, first = {}, second = {};
+    for (int i = 0; i < count; i++) {
+        const blob one = blob_of(&splat[i], origin, pixel);
+        put_blob(&set, i, one);
+        merged->into[i] = i, merged->share[i] = one.weight;
+    }
+    const int pairs = reduce(&set, merged->into, count, &first, &second);
+    merged->error = at_least(pairs ? pixel * pixel_for(&first, &second, pairs) : 0, least_error);
+    merged->count = set.count;
+    int members[SW_CHUNK] = {};
+    for (int i = 0; i < count; i++) members[merged->into[i]]++;
+    for (int i = 0; i < set.count; i++)
+        if (members[i] > 1) merged->splat[i] = gaussian_of(blob_at(&set, i), origin, pixel), merged->splat[i].opacity *= 1 - K_OVER;
+    for (int i = 0; i < count; i++) {
+        merged->share[i] /= blob_at(&set, merged->into[i]).weight;
+        if (members[merged->into[i]] == 1) merged->splat[merged->into[i]] = splat[i];
+    }
+}
