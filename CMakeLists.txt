@@ -24,7 +24,7 @@ target_link_options(splatwing PRIVATE LINKER:--version-script=${PROJECT_SOURCE_D
                     LINKER:-Bsymbolic-functions)
 set_target_properties(splatwing PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-foreach(room core imaging scenes renderer sdf prepare physics planner sim datagen cli)
+foreach(room core imaging scenes renderer sdf prepare physics planner sim datagen cli examples)
     add_subdirectory(${room})
 endforeach()
 
@@ -36,3 +36,8 @@ endif()
 install(TARGETS splatwing EXPORT splatwing FILE_SET HEADERS)
 install(EXPORT splatwing NAMESPACE splatwing:: FILE splatwingConfig.cmake
         DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/splatwing)
+
+# The pkg-config file finds its folders from where it lies, so any --prefix at install time works.
+file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/splatwing.pc.in splatwing.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/splatwing.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -15,3 +15,5 @@ foreach(source ${test_sources})
     # Exit status 77: every case needs something that this machine lacks.
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+add_subdirectory(cli)

@@ -1,0 +1,56 @@
+#include "cli/command.h"
+#include "datagen/overview.h"
+#include "datagen/reader.h"
+#include "imaging/image.h"
+#include "prepare/scene.h"
+
+static const char *const WORLD = "builtin:indoor-0";
+constexpr size_t FLIGHTS = 4;
+
+static const char *output = "splatwing-demo";
+
+// Takes the picture over, and lists its file in the report.
+static bool save(sw_image *drawn, const char *name, json_t *report, sw_error *error) {
+    SW_AUTO(sw_image) *picture = drawn;
+    SW_AUTO_FREE char *path = picture ? sw_format(error, "%s/%s.png", output, name) : nullptr;
+    if (!path) return false;
+    json_object_set_new(report, name, sw_json_text(path));
+    return sw_png_write(path, picture->rgb, picture->width, picture->height, error);
+}
+
+static bool save_pictures(const char *folder, const sw_work *work, json_t *report, sw_error *error) {
+    SW_AUTO(sw_corpus) *corpus = sw_corpus_open(folder, error);
+    SW_AUTO(sw_scene) *scene = corpus ? sw_scene_open(WORLD, nullptr, nullptr, work, error) : nullptr;
+    if (!scene) return false;
+    size_t number = 0; // the user may have added scenes since the last demo
+    while (number < corpus->scene_count && corpus->scenes[number].hash != scene->hash) number++;
+    return save(sw_flight_map(corpus, number, scene, FLIGHTS, work, error), "map", report, error) &&
+           save(sw_frame_sheet(corpus, number, FLIGHTS, error), "frames", report, error);
+}
+
+static json_t *run(const sw_arguments *, const sw_work *work, sw_error *error) {
+    SW_AUTO_FREE char *folder = sw_format(error, "%s/corpus", output);
+    sw_generate_def def = {folder, &WORLD, 1, .settings = sw_corpus_settings_default(),
+                           .trajectories = FLIGHTS};
+    def.settings.images = SW_IMAGES_JPEG;
+    def.settings.renderer = sw_options_renderer();
+    sw_generate_result result;
+    if (!folder || !sw_corpus_generate(&def, work, &result, error)) return nullptr;
+    json_auto_t *report = sw_report_run(folder, &result);
+    return save_pictures(folder, work, report, error) ? json_incref(report) : nullptr;
+}
+
+static const sw_option_group OPTIONS = {
+    "Demo:",
+    (const sw_option[]){
+        {"output", "DIR", "where to write (default splatwing-demo)", SW_OPTION_TEXT, &output, .letter = 'o'},
+        {},
+    }};
+
+const sw_command sw_demo_command = {
+    {.name = "demo",
+     .usage = "[-o DIR]",
+     .summary = "Records a few flights in a built-in world, with pictures to look at.",
+     .example = "-o demo",
+     .groups = {&OPTIONS, &sw_renderer_options, &sw_general_options}},
+    run};

@@ -1,0 +1,79 @@
+#include "cli/command.h"
+#include "core/error.h"
+#include "datagen/names.h"
+
+// Zero means not given.
+static struct {
+    const char *output;
+    int trajectories, part[2];
+    uint64_t seed;
+    sw_images images;
+    int jpeg_quality, shard_size;
+    bool depth;
+    float min_length, max_length, speed;
+} options;
+
+static bool gather_settings(sw_corpus_settings *settings, sw_error *error) {
+    if (options.jpeg_quality && options.images != SW_IMAGES_JPEG)
+        return sw_fail(error, SW_BAD_ARGUMENT, "--jpeg-quality needs --images jpeg.");
+    *settings = sw_corpus_settings_default();
+    settings->task.seed = options.seed;
+    settings->images = options.images;
+    settings->depth = options.depth;
+    settings->renderer = sw_options_renderer();
+    if (options.jpeg_quality) settings->jpeg_quality = options.jpeg_quality;
+    if (options.shard_size) settings->shard_size = options.shard_size;
+    if (options.min_length > 0) settings->task.min_length = options.min_length;
+    if (options.max_length > 0) settings->task.max_length = options.max_length;
+    if (options.speed > 0) settings->task.pilot.cruise_speed = options.speed;
+    return sw_options_rig(&settings->rig, error);
+}
+
+static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error *error) {
+    sw_generate_def def = {.folder = options.output,
+                           .sources = arguments->operands,
+                           .source_count = arguments->count,
+                           .import = sw_options.import,
+                           .cache_folder = sw_cache_folder(),
+                           .trajectories = options.trajectories,
+                           .part = options.part[0],
+                           .parts = options.part[1]};
+    sw_generate_result result;
+    if (!gather_settings(&def.settings, error)) return nullptr;
+    if (sw_corpus_generate(&def, work, &result, error)) return sw_report_run(def.folder, &result);
+    if (error->status == SW_CANCELLED)
+        sw_error_set(error, SW_CANCELLED, "Stopped; the same command resumes from the finished shards in %s.",
+                     def.folder);
+    return nullptr;
+}
+
+static const sw_option_group OPTIONS = {
+    "Generate:",
+    (const sw_option[]){
+        {"output", "DIR", "the corpus's folder", SW_OPTION_TEXT, &options.output, .letter = 'o',
+         .required = true},
+        {"trajectories", "N", "flights in each scene", SW_OPTION_WHOLE, &options.trajectories, 1,
+         SW_MAX_TRAJECTORIES, .required = true},
+        {"images", "lossless|jpeg|none", "how pictures are kept", SW_OPTION_CHOICE, &options.images,
+         .choices = sw_images_names},
+        {"jpeg-quality", "Q", "1 to 100 (default 95)", SW_OPTION_WHOLE, &options.jpeg_quality, 1, 100},
+        {"depth", nullptr, "also keep depth, in 16-bit mm", SW_OPTION_FLAG, &options.depth},
+        {"seed", "S", "chooses the routes (default 0)", SW_OPTION_SEED, &options.seed},
+        {"min-length", "M", "shortest route (default 3 m)", SW_OPTION_REAL, &options.min_length, 0.5, 1000},
+        {"max-length", "M", "longest route (default 10 m)", SW_OPTION_REAL, &options.max_length, 0.5, 1000},
+        {"speed", "V", "cruising speed (default 1.5 m/s)", SW_OPTION_REAL, &options.speed, 0.2, 3},
+        {"shard", "I/N", "write only part I of N, counted from 0", SW_OPTION_PART, options.part, 0, 1e9},
+        {"shard-size", "N", "flights in a file (default 8)", SW_OPTION_WHOLE, &options.shard_size, 1,
+         SW_MAX_SHARD_SIZE},
+        {},
+    }};
+
+const sw_command sw_generate_command = {
+    {.name = "generate",
+     .usage = "SCENE... -o DIR --trajectories N",
+     .summary = "Records the expert's flights as an HDF5 corpus. Run it again to resume.",
+     .example = "garden.ply --up +z -o corpus --trajectories 100 --images jpeg",
+     .least_operands = 1,
+     .most_operands = SIZE_MAX,
+     .groups = {&OPTIONS, &sw_scene_options, &sw_camera_options, &sw_renderer_options, &sw_general_options}},
+    run};

@@ -1,0 +1,89 @@
+"""Running the program as a user does, and reading what it writes with plain h5py."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import h5py
+import numpy as np
+
+ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("SPLATWING_BUILD", ROOT / "build"))
+PROGRAM = BUILD / "splatwing"
+QUICK = ("--size", "24x16", "--min-length", 1.5, "--max-length", 3)
+SH_CONSTANT = 0.28209479177387814
+
+
+def command(*arguments):
+    return [str(word) for word in (PROGRAM, *arguments)]
+
+
+def run(*arguments, **options):
+    return subprocess.run(command(*arguments), capture_output=True, text=True, errors="replace", **options)
+
+
+def report(*arguments):
+    done = run(*arguments, "--json")
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def generate(scene, folder, trajectories, *more):
+    return report("generate", scene, "-o", folder, "--trajectories", trajectories, *QUICK, *more)
+
+
+def sentence(done, status=1):
+    """The one line that a failed run printed."""
+    assert done.returncode == status, done.stderr
+    assert done.stdout == ""
+    (line,) = done.stderr.splitlines()
+    assert line.startswith("splatwing: ") and line.endswith(".")
+    return line
+
+
+def refusal(*arguments, status=1, **options):
+    return sentence(run(*arguments, "--quiet", **options), status)
+
+
+def files_in(folder):
+    paths = (path for path in folder.rglob("*") if path.is_file() and path.name != ".lock")
+    return {str(path.relative_to(folder)): path.read_bytes() for path in paths}
+
+
+def trajectories_in(folder):
+    """{(scene, number): {dataset or attribute: array}}"""
+    found = {}
+    for path in sorted(folder.glob("*/shard-*.h5")):
+        with h5py.File(path) as shard:
+            for name, group in shard.items():
+                key = (path.parent.name, int(name.removeprefix("traj_")))
+                assert key not in found
+                found[key] = {field: data[()] for field, data in group.items()} | dict(group.attrs)
+    return found
+
+
+def write_poses(path, poses):
+    np.savetxt(path, np.column_stack([np.arange(len(poses)), poses]), fmt="%.9g")
+    return path
+
+
+def write_room(path, size, spacing=0.08):
+    """A closed box of flat splats as a PLY file, coloured so that every view of it differs."""
+    centres, sigmas = [], []
+    for normal in range(3):
+        for side in (0, size[normal]):
+            axes = [[side] if axis == normal else np.arange(0, size[axis], spacing) for axis in range(3)]
+            face = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3)
+            centres.append(face)
+            sigmas.append(np.where(np.arange(3) == normal, 0.005, 0.7 * spacing) + 0 * face)
+    centre, sigma = np.concatenate(centres), np.concatenate(sigmas)
+    colour = 0.5 + 0.4 * np.sin(2 * centre + np.roll(centre, 1, axis=1))
+    opacity_and_rotation = np.tile([4, 1, 0, 0, 0], (len(centre), 1))
+    rows = np.column_stack([centre, (colour - 0.5) / SH_CONSTANT, np.log(sigma), opacity_and_rotation])
+    names = "x y z f_dc_0 f_dc_1 f_dc_2 scale_0 scale_1 scale_2 opacity rot_0 rot_1 rot_2 rot_3"
+    header = f"ply\nformat binary_little_endian 1.0\nelement vertex {len(rows)}\n"
+    header += "".join(f"property float {name}\n" for name in names.split()) + "end_header\n"
+    path.parent.mkdir(exist_ok=True)
+    path.write_bytes(header.encode() + rows.astype("<f4").tobytes())
+    return path

@@ -1,0 +1,155 @@
+"""Stopping, resuming, extending and sharing a corpus's folder: nothing is lost or overwritten."""
+
+import json
+import shutil
+import signal
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from program import QUICK, command, files_in, generate, refusal, trajectories_in, write_room
+
+SETTINGS = ("--shard-size", 2, "--size", "8x8")
+COUNT = 5
+
+
+@pytest.fixture(scope="module")
+def unbroken(scene, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    generate(scene, folder, COUNT, *SETTINGS)
+    return folder
+
+
+@pytest.fixture
+def copy(unbroken, tmp_path):
+    return shutil.copytree(unbroken, tmp_path / "copy")
+
+
+def start(scene, folder, count):
+    words = command("generate", scene, "-o", folder, "--trajectories", count, *QUICK, *SETTINGS, "--quiet")
+    return subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def identities(folder):
+    return {path.name: (path.stat().st_ino, path.stat().st_mtime_ns) for path in folder.glob("*/*.h5")}
+
+
+def test_writes_only_what_is_missing_and_clears_its_own_drafts(scene, unbroken, copy):
+    (copy / "room/shard-00002.h5").rename(copy / "room/shard-00002.h5.0123abcd.partial")
+    (copy / "manifest.json.0123abcd.partial").touch()
+    foreign = ["room/notes.0123abcd.partial", "room/shard-00100.h5.0123abcd.partial"]
+    for name in foreign:
+        (copy / name).touch()
+    before = identities(copy)
+    result = generate(scene, copy, COUNT, *SETTINGS)
+    assert (result["trajectories_written"], result["trajectories_kept"]) == (2, 3)
+    assert before.items() < identities(copy).items()
+    assert files_in(copy) == files_in(unbroken) | dict.fromkeys(foreign, b"")
+
+
+def test_restores_a_lost_manifest(scene, unbroken, copy):
+    (copy / "manifest.json").unlink()
+    assert generate(scene, copy, COUNT, *SETTINGS)["trajectories_written"] == 0
+    assert files_in(copy) == files_in(unbroken)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_resumes_after_a_signal(scene, unbroken, tmp_path, stop):
+    with start(scene, tmp_path, 100_000) as process:
+        while process.poll() is None and not (tmp_path / "room/shard-00000.h5").exists():
+            time.sleep(0.002)
+        process.send_signal(stop)
+        _, said = process.communicate()
+    finished = len(trajectories_in(tmp_path))
+    if stop == signal.SIGINT:
+        assert process.returncode == 1 and "the same command resumes" in said
+        assert not list(tmp_path.rglob("*.partial"))
+        assert json.loads((tmp_path / "manifest.json").read_text())["trajectories"] == finished
+    result = generate(scene, tmp_path, finished + 4, *SETTINGS)
+    assert (result["trajectories_kept"], result["trajectories_written"]) == (finished, 4)
+    assert not list(tmp_path.rglob("*.partial"))
+    for name in ("room/shard-00000.h5", "room/shard-00002.h5"):
+        assert (tmp_path / name).read_bytes() == (unbroken / name).read_bytes()
+
+
+def test_more_trajectories_extend_and_fewer_remove_nothing(scene, unbroken, tmp_path):
+    generate(scene, tmp_path, 1, *SETTINGS)
+    before = identities(tmp_path)
+    assert generate(scene, tmp_path, COUNT, *SETTINGS)["trajectories_written"] == COUNT - 1
+    assert generate(scene, tmp_path, 2, *SETTINGS)["trajectories_written"] == 0
+    assert before.items() < identities(tmp_path).items()
+    np.testing.assert_equal(trajectories_in(tmp_path), trajectories_in(unbroken))
+
+
+@pytest.mark.parametrize("parts", [2, 4])
+def test_parts_add_up_to_the_whole(scene, unbroken, tmp_path, parts):
+    runs = [
+        generate(scene, tmp_path, COUNT, *SETTINGS, "--shard", f"{i}/{parts}") for i in range(parts)[::-1]
+    ]
+    assert all(run["trajectories_written"] < COUNT and run["trajectories_kept"] == 0 for run in runs)
+    assert files_in(tmp_path) == files_in(unbroken)
+
+
+def test_processes_on_one_folder_do_no_harm(scene, unbroken, tmp_path):
+    for process in [start(scene, tmp_path, count) for count in (COUNT, 3, COUNT)]:
+        _, said = process.communicate()
+        assert process.returncode == 0, said
+    np.testing.assert_equal(trajectories_in(tmp_path), trajectories_in(unbroken))
+    assert json.loads((tmp_path / "manifest.json").read_text())["trajectories"] == COUNT
+
+
+def again(scene, folder, *changes):
+    before = files_in(folder)
+    said = refusal("generate", scene, "-o", folder, "--trajectories", 9, *QUICK, *SETTINGS, *changes)
+    assert files_in(folder) == before
+    return said
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        (("--seed", 1), "seed: 0 there, 1 now"),
+        (("--size", "8x9"), "cameras.0.height: 8 there, 9 now"),
+        (("--images", "jpeg"), "images: lossless there, jpeg now"),
+        (("--depth",), "depth: off there, on now"),
+        (("--filter", "classic"), "filter: faithful there, classic now"),
+        (("--speed", 0.7), "pilot.cruise_speed"),
+    ],
+)
+def test_refuses_other_settings(scene, copy, change, words):
+    assert words in again(scene, copy, *change)
+    (copy / "manifest.json").unlink()  # the shards know their settings too
+    assert words in again(scene, copy, *change)
+
+
+def test_refuses_a_changed_scene(capture, copy, tmp_path):
+    assert "scale: 1 there, 1.5 now" in again(capture, copy, "--up", "+z", "--scale", 1.5)
+    other = write_room(tmp_path / "room.ply", (4, 3.5, 2.2))
+    assert "differs" in again(other, copy, "--up", "+z")
+
+
+def test_names_a_cut_or_misplaced_shard(scene, copy):
+    shard = copy / "room/shard-00002.h5"
+    whole = shard.read_bytes()
+    shard.write_bytes(whole[:-100])
+    assert "shard-00002.h5 is cut off" in again(scene, copy)
+    assert "shard-00002.h5 is cut off" in refusal("info", copy)
+    shard.unlink()
+    (copy / "room/shard-00006.h5").write_bytes(whole)
+    assert "shard-00006.h5 holds other trajectories" in again(scene, copy)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ('"format_version": 1', '"format_version": 2', "version 2"),
+        ('"splatwing-corpus"', '"web-app"', "not a Splatwing corpus"),
+        ('"name": "room"', '"name": "../room"', "damaged"),
+        ('"scenes": [', "", "not valid"),
+    ],
+)
+def test_refuses_a_later_foreign_or_damaged_manifest(scene, copy, old, new, words):
+    manifest = copy / "manifest.json"
+    manifest.write_text(manifest.read_text().replace(old, new))
+    assert words in again(scene, copy)

@@ -1,0 +1,193 @@
+#include "tests/support/check.h"
+
+#include "core/files.h"
+#include "datagen/frame_stream.h"
+#include "datagen/reader.h"
+#include "datagen/settings.h"
+#include "datagen/statistics.h"
+#include "sim/task.h"
+#include "splatwing/image.h"
+#include "tests/support/room.h"
+
+#include <math.h>
+#include <string.h>
+
+constexpr int SIDE = 12;
+constexpr size_t PIXELS = SIDE * SIDE;
+
+static sw_scene *room;
+static const char *room_file;
+
+static int make_room(void **) {
+    sw_error error;
+    room = prepare_splats(room_splats((sw_vec3){4, 3, 2.2f}, 0.08f));
+    room_file = scratch_path("room.h5");
+    assert_ok(sw_scene_save(room, room_file, &error), error);
+    return 0;
+}
+
+static int end_room(void **) {
+    sw_scene_destroy(room);
+    return 0;
+}
+
+static sw_generate_def small_corpus(const char *name, sw_images images) {
+    sw_generate_def def = {scratch_path("%s", name), &room_file, 1, .settings = sw_corpus_settings_default(),
+                           .trajectories = 3};
+    def.settings.task.min_length = 1.5f;
+    def.settings.task.max_length = 3;
+    def.settings.rig = sw_rig_of(sw_camera_pinhole(SIDE, SIDE, 90));
+    def.settings.images = images;
+    def.settings.shard_size = 2;
+    return def;
+}
+
+static sw_corpus *generate(const sw_generate_def *def, const sw_work *work) {
+    sw_error error;
+    assert_ok(sw_corpus_generate(def, work, &(sw_generate_result){}, &error), error);
+    sw_corpus *corpus = sw_corpus_open(def->folder, &error);
+    assert_ok(corpus, error);
+    return corpus;
+}
+
+static void check_flights(const sw_corpus *corpus, size_t count) {
+    sw_error error;
+    SW_AUTO(sw_task) *task = sw_task_create(room, &corpus->settings.task, nullptr, &error);
+    assert_ok(task, error);
+    assert_int_equal(corpus->scenes->trajectories, count);
+    for (size_t number = 0; number < count; number++) {
+        SW_AUTO(sw_flight) *flown = sw_flight_create(task, number, &error);
+        SW_AUTO(sw_flight) *read = sw_corpus_read_flight(corpus, 0, number, &error);
+        assert_ok(flown && read, error);
+        assert_int_equal(read->frames, flown->frames);
+        assert_int_equal(read->path.count, flown->path.count);
+        assert_memory_equal(&read->episode, &flown->episode, sizeof(sw_episode));
+        assert_memory_equal(read->time, flown->time, flown->frames * sizeof(float));
+        assert_memory_equal(read->pose, flown->pose, flown->frames * sizeof(sw_pose));
+        assert_memory_equal(read->state, flown->state, flown->frames * sizeof(sw_state));
+        assert_memory_equal(read->action, flown->action, flown->frames * sizeof(sw_action));
+        assert_memory_equal(read->path.points, flown->path.points, flown->path.count * sizeof(sw_vec3));
+        assert_ptr_equal(read->action_flown, read->action);
+        assert_near(read->path_length, flown->path_length, 0);
+    }
+    assert_refused(sw_corpus_read_flight(corpus, 0, count, &error), error, "has no scene 0, trajectory");
+}
+
+TEST(reads_the_flights_that_the_simulator_flies_over_several_waves) {
+    sw_generate_def def = small_corpus("flights", SW_IMAGES_NONE);
+    def.trajectories = 37;
+    SW_AUTO(sw_corpus) *corpus = generate(&def, &(sw_work){.threads = 1});
+    check_flights(corpus, def.trajectories);
+    sw_error error;
+    assert_refused(sw_corpus_read_rgb(corpus, (sw_clip){}, nullptr, &error), error, "no pictures");
+    assert_refused(sw_corpus_read_depth(corpus, (sw_clip){}, nullptr, &error), error, "no depth");
+}
+
+static void check_pictures(sw_images images, double least_psnr) {
+    sw_generate_def def = small_corpus(sw_images_names[images], images);
+    def.settings.depth = true;
+    SW_AUTO(sw_corpus) *corpus = generate(&def, nullptr);
+    sw_error error;
+    SW_AUTO(sw_renderer) *renderer = sw_renderer_create(room->splats, &corpus->settings.renderer, &error);
+    SW_AUTO(sw_flight) *flight = sw_corpus_read_flight(corpus, 0, 1, &error);
+    assert_ok(renderer && flight, error);
+    constexpr size_t COUNT = 20;
+    sw_clip clip = {.trajectory = 1, .first = flight->frames - COUNT, .count = COUNT};
+    uint8_t rgb[2][COUNT * PIXELS * 3];
+    uint16_t depth[2][COUNT * PIXELS];
+    assert_ok(sw_render(renderer, corpus->settings.rig.camera, flight->pose + clip.first, COUNT,
+                        &(sw_frames){rgb[0], .depth_mm = depth[0]}, &error) &&
+                  sw_corpus_read_rgb(corpus, clip, rgb[1], &error) &&
+                  sw_corpus_read_depth(corpus, clip, depth[1], &error),
+              error);
+    assert_between(sw_psnr(rgb[0], rgb[1], sizeof rgb[0]), least_psnr, INFINITY);
+    assert_memory_equal(depth[0], depth[1], sizeof depth[0]);
+    clip.first++;
+    assert_refused(sw_corpus_read_rgb(corpus, clip, rgb[1], &error), error, "has only");
+}
+
+TEST(reads_the_pictures_that_the_renderer_draws) {
+    check_pictures(SW_IMAGES_LOSSLESS, INFINITY);
+    check_pictures(SW_IMAGES_JPEG, 35);
+}
+
+typedef struct rival {
+    sw_generate_def def;
+    bool has_run;
+} rival;
+
+// Runs when the first run has chosen its shards and has yet to write one.
+static bool run_rival(void *user, const char *stage, size_t, size_t) {
+    rival *self = user;
+    if (self->has_run || strcmp(stage, "Flying") != 0) return true;
+    self->has_run = true;
+    sw_corpus_destroy(generate(&self->def, nullptr));
+    return true;
+}
+
+TEST(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued) {
+    const sw_generate_def def = small_corpus("race", SW_IMAGES_NONE);
+    rival other = {def};
+    other.def.trajectories = 1;
+    SW_AUTO(sw_corpus) *corpus = generate(&def, &(sw_work){1, run_rival, &other});
+    assert_int_equal(corpus->scenes->shard_count, 3);
+    check_flights(corpus, def.trajectories);
+}
+
+static bool accept_all(const char *, const void *) { return true; }
+
+TEST(a_draft_that_is_being_written_is_not_stale) {
+    sw_error error;
+    [[gnu::cleanup(sw_draft_end)]] sw_draft draft = {};
+    const char *stale = scratch_path("old.0123abcd.partial");
+    assert_ok(sw_draft_begin(&draft, scratch_path("new"), &error) && sw_file_write(stale, "", 0, &error),
+              error);
+    sw_drafts_remove_stale(scratch_path("."), accept_all, nullptr);
+    assert_true(sw_is_file(draft.temporary));
+    assert_false(sw_is_file(stale));
+}
+
+static void nudge_floats(void *structure, size_t size) {
+    for (float *value = structure; size > 0; size -= sizeof(float)) *value++ *= 1.001f;
+}
+
+// A field that is added to the vehicle or the pilot, but not to the stored settings, fails here.
+TEST(every_setting_is_stored) {
+    sw_corpus_settings settings = sw_corpus_settings_default(), read;
+    nudge_floats(&settings.task.vehicle, sizeof(sw_vehicle));
+    nudge_floats(&settings.task.pilot, sizeof(sw_pilot));
+    json_auto_t *stored = sw_settings_to_json(&settings);
+    sw_error error;
+    assert_ok(sw_settings_from_json(stored, "test", &read, &error), error);
+    assert_memory_equal(&read.task.vehicle, &settings.task.vehicle, sizeof(sw_vehicle));
+    assert_memory_equal(&read.task.pilot, &settings.task.pilot, sizeof(sw_pilot));
+    json_auto_t *again = sw_settings_to_json(&read);
+    assert_ok(sw_settings_match(stored, again, "test", &error), error);
+}
+
+TEST(a_constant_channel_has_no_deviation_and_a_scale_of_one) {
+    sw_action actions[] = {{{1e6f, 1, 0}}, {{1e6f, 2, 0}}, {{1e6f, 6, 0}}};
+    sw_state states[3] = {};
+    sw_statistics statistics = {};
+    sw_statistics_add_flight(&statistics, &(sw_flight){.frames = 3, .action = actions, .state = states});
+    json_auto_t *stored = sw_statistics_to_json(&statistics);
+    float deviation[4], scale[4];
+    assert_true(sw_json_to_floats(json_object_get(json_object_get(stored, "action"), "std"), deviation, 4));
+    assert_true(sw_json_to_floats(json_object_get(json_object_get(stored, "action"), "scale"), scale, 4));
+    assert_near(deviation[0], 0, 0);
+    assert_near(scale[0], 1, 0);
+    assert_near(deviation[1], sqrt(14.0 / 3), 1e-6);
+    assert_near(scale[1], deviation[1], 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(reads_the_flights_that_the_simulator_flies_over_several_waves),
+        cmocka_unit_test(reads_the_pictures_that_the_renderer_draws),
+        cmocka_unit_test(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued),
+        cmocka_unit_test(a_draft_that_is_being_written_is_not_stale),
+        cmocka_unit_test(every_setting_is_stored),
+        cmocka_unit_test(a_constant_channel_has_no_deviation_and_a_scale_of_one),
+    };
+    return cmocka_run_group_tests(tests, make_room, end_room);
+}
