@@ -1,4 +1,5 @@
 // The hull against the distance field, and the control step that joins controller, dynamics and contact.
+#include "physics/lanes.h"
 #include "sdf/field.h"
 #include "splatwing/physics.h"
 
@@ -24,15 +25,37 @@ bool sw_sweep(const sw_sdf *sdf, sw_vec3 from, sw_vec3 to, float radius, float *
     return end_gap >= 0;
 }
 
-bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone, sw_action action) {
-    for (int step = 0; step < SW_PHYSICS_RATE / SW_CONTROL_RATE; step++) {
-        const sw_vec3 from = drone->pose.position;
-        sw_drone_advance(vehicle, drone, sw_drone_control(vehicle, drone, action), 1.f / SW_PHYSICS_RATE);
-        float share;
-        if (!sw_sweep(sdf, from, drone->pose.position, vehicle->hull_radius, &share)) {
-            drone->pose.position = sw_lerp(from, drone->pose.position, share);
-            return false;
-        }
+// One physics step for those of up to SW_LANES drones that are still clear.
+static void step_group(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count) {
+    sw_flier *moving[SW_LANES];
+    sw_drone *drones[SW_LANES];
+    sw_rotors commands[SW_LANES];
+    sw_vec3 from[SW_LANES];
+    int lanes = 0;
+    for (sw_flier *flier = fliers; flier < fliers + count; flier++) {
+        if (flier->touched) continue;
+        moving[lanes] = flier, drones[lanes] = flier->drone, from[lanes] = flier->drone->pose.position;
+        commands[lanes++] = sw_drone_control(vehicle, flier->drone, flier->action);
     }
-    return true;
+    if (lanes == 0) return;
+    sw_lanes_advance(vehicle, drones, commands, lanes, 1.f / SW_PHYSICS_RATE);
+    for (int lane = 0; lane < lanes; lane++) {
+        sw_vec3 *position = &drones[lane]->pose.position;
+        float share;
+        moving[lane]->touched = !sw_sweep(sdf, from[lane], *position, vehicle->hull_radius, &share);
+        if (moving[lane]->touched) *position = sw_lerp(from[lane], *position, share);
+    }
+}
+
+void sw_drones_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count) {
+    for (size_t i = 0; i < count; i++) fliers[i].touched = false;
+    for (size_t first = 0; first < count; first += SW_LANES)
+        for (int step = 0; step < SW_PHYSICS_RATE / SW_CONTROL_RATE; step++)
+            step_group(vehicle, sdf, fliers + first, sw_min_size(count - first, SW_LANES));
+}
+
+bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone, sw_action action) {
+    sw_flier flier = {drone, action};
+    sw_drones_fly(vehicle, sdf, &flier, 1);
+    return !flier.touched;
 }

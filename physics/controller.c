@@ -28,6 +28,13 @@ static sw_vec3 to_world(const body_axes *axes, sw_vec3 v) {
     return sw_add_scaled(sw_add_scaled(sw_scale(axes->forward, v.x), axes->left, v.y), axes->up, v.z);
 }
 
+static sw_vec3 times(sw_vec3 a, sw_vec3 b) { return (sw_vec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
+
+static float rotor_speed_sum(const sw_drone *drone) {
+    const float *speed = drone->rotors.speed;
+    return (speed[0] + speed[1]) + (speed[2] + speed[3]);
+}
+
 static float within(float value, float limit) { return isnan(value) ? 0 : sw_clamp(value, -limit, limit); }
 
 static sw_action made_finite(sw_action action) {
@@ -59,8 +66,6 @@ sw_quat sw_heading(sw_quat orientation) {
                                     : (sw_quat){0, 0, 1 - nose.x, nose.y});
 }
 
-static float rotor_speed_sum(const sw_drone *drone) { return sw_four_sum(sw_rotor_speeds(&drone->rotors)); }
-
 // N, world frame. Drag is made up for, so a steady command is flown with no error. Height comes before speed.
 static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, const body_axes *axes,
                             sw_vec3 command) {
@@ -68,8 +73,9 @@ static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, co
     const sw_vec3 velocity = {nose.x * command.x - nose.y * command.y,
                               nose.y * command.x + nose.x * command.y, command.z};
 
-    const sw_vec3 drag = sw_narrow(sw_widen(to_body(axes, drone->velocity)) *
-                                   sw_drag_rate(vehicle, sw_length(drone->velocity), rotor_speed_sum(drone)));
+    const sw_vec3 drag = times(to_body(axes, drone->velocity),
+                               sw_add_scaled(sw_scale(vehicle->rotor_drag, rotor_speed_sum(drone)),
+                                             vehicle->frame_drag, sw_length(drone->velocity)));
     sw_vec3 force = sw_add_scaled(to_world(axes, drag), sw_sub(velocity, drone->velocity),
                                   vehicle->mass * vehicle->velocity_gain);
 
@@ -95,10 +101,9 @@ static sw_vec3 wanted_rates(const sw_vehicle *vehicle, const body_axes *axes, sw
 }
 
 static sw_vec3 wanted_torque(const sw_vehicle *vehicle, const sw_drone *drone, sw_vec3 rates) {
-    const sw_four gains = {vehicle->rate_gain, vehicle->rate_gain, vehicle->yaw_rate_gain, 0};
-    sw_vec3 torque =
-        sw_narrow(sw_widen(vehicle->inertia) * gains * sw_widen(sw_sub(rates, drone->angular_velocity)));
-    torque.z += sw_yaw_damping(vehicle, rotor_speed_sum(drone)) * drone->angular_velocity.z;
+    const sw_vec3 gains = {vehicle->rate_gain, vehicle->rate_gain, vehicle->yaw_rate_gain};
+    sw_vec3 torque = times(times(vehicle->inertia, gains), sw_sub(rates, drone->angular_velocity));
+    torque.z += sw_yaw_damping(vehicle) * rotor_speed_sum(drone) * drone->angular_velocity.z;
     return torque;
 }
 

@@ -1,61 +1,93 @@
 // The rigid body is stepped by the classic Runge-Kutta rule, and the rotors by their exact exponential.
 #include "physics/airframe.h"
+#include "physics/lanes.h"
 
-// What the rotors do at one instant, summed over the four. Vectors are in the body frame.
-typedef struct rotor_load {
-    sw_four thrust;       // N
-    sw_four torque;       // N m
-    sw_four speed_moment; // rad/s m: each speed times its rotor's position
-    sw_four damping;      // N m for each rad/s about the same axis
-    float cross_damping;  // N m of roll for each rad/s of pitch, and the reverse
-    float speed;          // rad/s
-} rotor_load;
+#include <string.h>
 
-// The rigid body's state, or its rate of change.
-typedef struct body {
-    sw_four position, velocity, angular_velocity, orientation;
+constexpr int BODY_NUMBERS = 13;
+constexpr int DRONE_NUMBERS = BODY_NUMBERS + SW_ROTORS;
+static_assert(sizeof(sw_drone) == DRONE_NUMBERS * sizeof(float));
+
+// The rigid body's state or its rate of change, in the order of sw_drone's fields.
+typedef union body {
+    struct {
+        sw_lanes3 position, axis; // `axis` and `w` are the orientation
+        sw_lanes w;
+        sw_lanes3 velocity, angular_velocity;
+    };
+    sw_lanes numbers[BODY_NUMBERS];
 } body;
 
-// Each rotor drags by its own airspeed at its own place. The last four fields sum that in closed form.
-static inline rotor_load load_of(const sw_vehicle *vehicle, sw_four speeds) {
-    const sw_four squared = speeds * speeds, thrusts = vehicle->thrust_coefficient * squared;
-    const float offset = sw_rotor_offset(vehicle), speed = sw_four_sum(speeds);
-    const float rocking = vehicle->rotor_drag.z * sw_square(offset);
-    const sw_four x = offset * SW_ROTOR_FORWARD, y = offset * SW_ROTOR_LEFT;
-    return (rotor_load){
-        .thrust = {0, 0, sw_four_sum(thrusts), 0},
-        .torque = {sw_four_sum(y * thrusts), -sw_four_sum(x * thrusts),
-                   vehicle->torque_coefficient * sw_four_sum(SW_ROTOR_TWIST * squared), 0},
-        .speed_moment = {sw_four_sum(x * speeds), sw_four_sum(y * speeds), 0, 0},
-        .damping = {rocking * speed, rocking * speed, sw_yaw_damping(vehicle, speed), 0},
-        .cross_damping = -rocking * sw_four_sum(SW_ROTOR_FORWARD * SW_ROTOR_LEFT * speeds),
-        .speed = speed,
-    };
+// What the rotors do at one instant, summed over the four. Each rotor drags by its own airspeed at its own
+// place, and the sums of their speeds give that in closed form.
+typedef struct rotor_load {
+    sw_lanes thrust;        // N
+    sw_lanes3 torque;       // N m, body frame
+    sw_lanes speed;         // rad/s
+    sw_lanes3 speed_moment; // rad/s m: each speed times its rotor's position
+    sw_lanes speed_skew;    // rad/s: one diagonal's speeds less the other's
+} rotor_load;
+
+static inline rotor_load load_of(const sw_vehicle *vehicle, const sw_lanes speeds[SW_ROTORS]) {
+    rotor_load load = {};
+    for (int i = 0; i < SW_ROTORS; i++) {
+        const float x = SW_ROTOR_FORWARD[i] * sw_rotor_offset(vehicle),
+                    y = SW_ROTOR_LEFT[i] * sw_rotor_offset(vehicle);
+        const sw_lanes squared = speeds[i] * speeds[i], thrust = vehicle->thrust_coefficient * squared;
+        load.thrust += thrust;
+        load.torque =
+            sw_lanes_add(load.torque, (sw_lanes3){y * thrust, -x * thrust,
+                                                  SW_ROTOR_TWIST[i] * vehicle->torque_coefficient * squared});
+        load.speed += speeds[i];
+        load.speed_moment.x += x * speeds[i], load.speed_moment.y += y * speeds[i];
+        load.speed_skew += SW_ROTOR_FORWARD[i] * SW_ROTOR_LEFT[i] * speeds[i];
+    }
+    return load;
+}
+
+// N, body frame.
+static inline sw_lanes3 force_on(const sw_vehicle *vehicle, const rotor_load *load, sw_lanes3 airspeed,
+                                 sw_lanes3 spin) {
+    const sw_lanes3 past_rotors =
+        sw_lanes_add(sw_lanes_scale(airspeed, load->speed), sw_lanes_cross(spin, load->speed_moment));
+    const sw_lanes3 past_frame = sw_lanes_scale(airspeed, sw_lanes_sqrt(sw_lanes_dot(airspeed, airspeed)));
+    const sw_lanes3 drag = sw_lanes_add(sw_lanes_times(vehicle->rotor_drag, past_rotors),
+                                        sw_lanes_times(vehicle->frame_drag, past_frame));
+    return (sw_lanes3){-drag.x, -drag.y, load->thrust - drag.z};
+}
+
+// N m, body frame, with the gyroscopic term.
+static inline sw_lanes3 torque_on(const sw_vehicle *vehicle, const rotor_load *load, sw_lanes3 airspeed,
+                                  sw_lanes3 spin) {
+    const float rocking = vehicle->rotor_drag.z * sw_square(sw_rotor_offset(vehicle));
+    const sw_lanes3 damping = {rocking * (load->speed_skew * spin.y - load->speed * spin.x),
+                               rocking * (load->speed_skew * spin.x - load->speed * spin.y),
+                               -sw_yaw_damping(vehicle) * load->speed * spin.z};
+    const sw_lanes3 uneven_drag =
+        sw_lanes_cross(sw_lanes_times(vehicle->rotor_drag, airspeed), load->speed_moment);
+    const sw_lanes3 gyroscopic = sw_lanes_cross(sw_lanes_times(vehicle->inertia, spin), spin);
+    return sw_lanes_add(sw_lanes_add(load->torque, gyroscopic), sw_lanes_add(damping, uneven_drag));
 }
 
 static inline body rate_of_change(const sw_vehicle *vehicle, const body *now, const rotor_load *load) {
-    const sw_four q = now->orientation, spin = now->angular_velocity;
-    const sw_four inertia = sw_widen(vehicle->inertia), rotor_drag = sw_widen(vehicle->rotor_drag);
-    const sw_four airspeed = sw_four_turn(q, -1, now->velocity);
-
-    const sw_four force = load->thrust - rotor_drag * sw_four_cross(spin, load->speed_moment) -
-                          airspeed * sw_drag_rate(vehicle, sw_four_length(now->velocity), load->speed);
-    const sw_four damping = load->damping * spin + load->cross_damping * (sw_four){spin[1], spin[0], 0, 0};
-    const sw_four torque = load->torque - damping + sw_four_cross(inertia * spin, spin) +
-                           sw_four_cross(rotor_drag * airspeed, load->speed_moment);
-    return (body){
+    const sw_vec3 per_inertia = {1 / vehicle->inertia.x, 1 / vehicle->inertia.y, 1 / vehicle->inertia.z};
+    const sw_lanes3 spin = now->angular_velocity, half_spin = sw_lanes_scale(spin, sw_lanes_all(0.5f));
+    const sw_lanes3 airspeed = sw_lanes_rotate(now->axis, -now->w, now->velocity);
+    const sw_lanes3 force = sw_lanes_rotate(now->axis, now->w, force_on(vehicle, load, airspeed, spin));
+    const float per_mass = 1 / vehicle->mass;
+    return (body){{
         .position = now->velocity,
-        .velocity = sw_four_turn(q, 1, force) * (1 / vehicle->mass) - (sw_four){0, 0, SW_GRAVITY, 0},
-        .angular_velocity = torque * (1 / (inertia + (sw_four){0, 0, 0, 1})),
-        .orientation =
-            0.5f * (q[3] * spin + sw_four_cross(q, spin) - (sw_four){0, 0, 0, sw_four_sum(q * spin)}),
-    };
+        .axis = sw_lanes_add(sw_lanes_scale(half_spin, now->w), sw_lanes_cross(now->axis, half_spin)),
+        .w = -sw_lanes_dot(now->axis, half_spin),
+        .velocity = {per_mass * force.x, per_mass * force.y, per_mass * force.z - SW_GRAVITY},
+        .angular_velocity = sw_lanes_times(per_inertia, torque_on(vehicle, load, airspeed, spin)),
+    }};
 }
 
 static inline body moved(const body *from, const body *rate, float by) {
-    return (body){from->position + by * rate->position, from->velocity + by * rate->velocity,
-                  from->angular_velocity + by * rate->angular_velocity,
-                  from->orientation + by * rate->orientation};
+    body to;
+    for (int i = 0; i < BODY_NUMBERS; i++) to.numbers[i] = from->numbers[i] + by * rate->numbers[i];
+    return to;
 }
 
 // `loads` are those at the step's start, middle and end.
@@ -69,30 +101,53 @@ static inline body integrate(const sw_vehicle *vehicle, const body *start, const
         slope = rate_of_change(vehicle, &guess, &loads[midway ? 1 : 2]);
         sum = moved(&sum, &slope, midway ? 2 : 1);
     }
-    return moved(start, &sum, seconds / 6);
+    body end = moved(start, &sum, seconds / 6);
+    const sw_lanes to_unit = 1 / sw_lanes_sqrt(sw_lanes_dot(end.axis, end.axis) + end.w * end.w);
+    end.axis = sw_lanes_scale(end.axis, to_unit), end.w *= to_unit;
+    return end;
 }
 
-[[gnu::flatten]] void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command,
-                                       float seconds) {
+// Brings `speeds` to the step's end, and fills the loads on the way.
+static inline void spool(const sw_vehicle *vehicle, sw_lanes speeds[SW_ROTORS],
+                         const sw_lanes wanted[SW_ROTORS], float seconds, rotor_load loads[3]) {
     const bool lags = vehicle->rotor_lag > 0;
     const float decay = lags ? sw_exp(-seconds / 2 / vehicle->rotor_lag) : 0;
-    for (int i = 0; i < SW_ROTORS; i++) // sw_clamp turns NaN into its lower limit
-        command.speed[i] = sw_clamp(command.speed[i], 0, vehicle->max_rotor_speed);
-    const sw_four wanted = sw_rotor_speeds(&command),
-                  behind = lags ? sw_rotor_speeds(&drone->rotors) - wanted : (sw_four){};
-    const sw_four speeds = wanted + decay * decay * behind;
-    const rotor_load loads[] = {load_of(vehicle, wanted + behind), load_of(vehicle, wanted + decay * behind),
-                                load_of(vehicle, speeds)};
+    for (int moment = 0; moment < 3; moment++) {
+        if (moment > 0 || !lags)
+            for (int i = 0; i < SW_ROTORS; i++) speeds[i] = wanted[i] + decay * (speeds[i] - wanted[i]);
+        loads[moment] = load_of(vehicle, speeds);
+    }
+}
 
-    const sw_quat turn = drone->pose.orientation;
-    const body start = {sw_widen(drone->pose.position),
-                        sw_widen(drone->velocity),
-                        sw_widen(drone->angular_velocity),
-                        {turn.x, turn.y, turn.z, turn.w}};
-    const body end = integrate(vehicle, &start, loads, seconds);
-    const sw_four q = end.orientation / sw_four_length(end.orientation);
-    *drone = (sw_drone){{sw_narrow(end.position), {q[0], q[1], q[2], q[3]}},
-                        sw_narrow(end.velocity),
-                        sw_narrow(end.angular_velocity),
-                        {{speeds[0], speeds[1], speeds[2], speeds[3]}}};
+[[gnu::flatten]] void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones,
+                                       const sw_rotors *commands, int count, float seconds) {
+    union {
+        struct {
+            body body;
+            sw_lanes speeds[SW_ROTORS];
+        };
+        sw_lanes numbers[DRONE_NUMBERS];
+    } group;
+    sw_lanes wanted[SW_ROTORS];
+    float numbers[DRONE_NUMBERS];
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        const int source = sw_min_int(lane, count - 1); // spare lanes repeat the last drone
+        memcpy(numbers, drones[source], sizeof numbers);
+        for (int i = 0; i < DRONE_NUMBERS; i++) group.numbers[i][lane] = numbers[i];
+        for (int i = 0; i < SW_ROTORS; i++) // sw_clamp turns NaN into its lower limit
+            wanted[i][lane] = sw_clamp(commands[source].speed[i], 0, vehicle->max_rotor_speed);
+    }
+
+    rotor_load loads[3];
+    spool(vehicle, group.speeds, wanted, seconds, loads);
+    group.body = integrate(vehicle, &group.body, loads, seconds);
+
+    for (int lane = 0; lane < count; lane++) {
+        for (int i = 0; i < DRONE_NUMBERS; i++) numbers[i] = group.numbers[i][lane];
+        memcpy(drones[lane], numbers, sizeof numbers);
+    }
+}
+
+void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command, float seconds) {
+    sw_lanes_advance(vehicle, &drone, &command, 1, seconds);
 }

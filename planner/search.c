@@ -229,7 +229,7 @@ static bool run(search *s, sw_vec3 start, sw_vec3 goal, sw_path *way, sw_error *
     return true;
 }
 
-// Moves an end of the way into the airspace. False if the hull has no straight way there.
+// Moves an end of the way into the airspace. False if something solid is in between.
 static bool enter(const sw_airspace *airspace, sw_vec3 *end) {
     const sw_vec3 outside = *end;
     float share;

@@ -32,8 +32,8 @@ static bool taut_length(const sw_query *query, float *length, sw_error *error) {
     return true;
 }
 
-bool sw_shortest_length(const sw_airspace *airspace, sw_vec3 start, sw_vec3 goal, float longest,
-                        float *length, sw_error *error) {
+bool sw_shortest_length_from(const sw_airspace *airspace, sw_vec3 start, sw_vec3 goal, float least,
+                             float longest, float *length, sw_error *error) {
     const float straight = sw_distance(start, goal);
     *length = INFINITY;
     if (!isfinite(straight) || straight > longest) return true;
@@ -48,7 +48,12 @@ bool sw_shortest_length(const sw_airspace *airspace, sw_vec3 start, sw_vec3 goal
     if (coarse > longest || coarse == INFINITY) return true;
     // The quick search may have missed a slit, or passed something on its longer side.
     query.is_fine = true, query.longest = SEARCH_SLACK * coarse;
-    if (coarse > NEAR_ENOUGH * straight && !taut_length(&query, &fine, error)) return false;
+    if (coarse >= sw_max(least, NEAR_ENOUGH * straight) && !taut_length(&query, &fine, error)) return false;
     *length = sw_min(coarse, fine);
     return true;
+}
+
+bool sw_shortest_length(const sw_airspace *airspace, sw_vec3 start, sw_vec3 goal, float longest,
+                        float *length, sw_error *error) {
+    return sw_shortest_length_from(airspace, start, goal, 0, longest, length, error);
 }

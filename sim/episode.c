@@ -44,8 +44,8 @@ static bool draw_ends(const sw_task *task, sw_random *random, sw_episode *episod
          starts++)
         for (int goals = 0;
              goals < GOALS_PER_START && draw_point(task, random, *start, def->max_length, goal); goals++) {
-            if (!sw_shortest_length(task->airspace, *start, *goal, def->max_length, &episode->shortest_length,
-                                    error))
+            if (!sw_shortest_length_from(task->airspace, *start, *goal, def->min_length, def->max_length,
+                                         &episode->shortest_length, error))
                 return false;
             if (is_in_range(def, episode)) return true;
         }

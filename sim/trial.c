@@ -4,6 +4,8 @@
 
 #include <inttypes.h>
 
+constexpr size_t GROUP = 32; // trials handed to the physics at once
+
 bool sw_trial_begin(const sw_task *task, const sw_episode *episode, sw_trial *trial, sw_error *error) {
     const sw_vehicle *vehicle = &task->def.vehicle;
     if (episode->scene_hash != task->scene->hash)
@@ -46,18 +48,31 @@ static sw_outcome judge(const sw_task *task, sw_trial *trial, bool touched) {
     return trial->steps >= rules->max_steps ? SW_TIMEOUT : SW_FLYING;
 }
 
-void sw_trials_step(const sw_task *task, sw_trial *trials, const sw_action *actions, size_t count) {
-    const sw_task_def *def = &task->def;
+static void step_group(const sw_task *task, sw_trial *trials, const sw_action *actions, size_t count) {
+    const sw_rules *rules = &task->def.rules;
+    sw_trial *flying[GROUP];
+    sw_flier fliers[GROUP];
+    sw_vec3 from[GROUP];
+    size_t aloft = 0;
     for (size_t i = 0; i < count; i++) {
-        sw_trial *trial = &trials[i];
-        if (trial->outcome != SW_FLYING) continue;
-        const sw_vec3 from = trial->drone.pose.position;
-        const sw_action action = sw_action_clip(actions[i], def->rules.max_speed, def->rules.max_yaw_rate);
-        const bool touched = !sw_drone_fly(&def->vehicle, task->scene->sdf, &trial->drone, action);
-        trial->steps++;
-        trial->flown_length += sw_distance(from, trial->drone.pose.position);
-        trial->outcome = judge(task, trial, touched);
+        if (trials[i].outcome != SW_FLYING) continue;
+        flying[aloft] = &trials[i], from[aloft] = trials[i].drone.pose.position;
+        fliers[aloft++] =
+            (sw_flier){&trials[i].drone, sw_action_clip(actions[i], rules->max_speed, rules->max_yaw_rate)};
     }
+    if (aloft == 0) return;
+    sw_drones_fly(&task->def.vehicle, task->scene->sdf, fliers, aloft);
+    for (size_t i = 0; i < aloft; i++) {
+        sw_trial *trial = flying[i];
+        trial->steps++;
+        trial->flown_length += sw_distance(from[i], trial->drone.pose.position);
+        trial->outcome = judge(task, trial, fliers[i].touched);
+    }
+}
+
+void sw_trials_step(const sw_task *task, sw_trial *trials, const sw_action *actions, size_t count) {
+    for (size_t first = 0; first < count; first += GROUP)
+        step_group(task, trials + first, actions + first, sw_min_size(count - first, GROUP));
 }
 
 sw_state sw_trial_state(const sw_trial *trial) {

@@ -33,7 +33,7 @@ typedef struct sw_vehicle {
 // 0.5 kg, with a hull radius of 0.2 m.
 sw_vehicle sw_vehicle_default(void);
 
-// Fails, naming the field, for a vehicle that cannot fly.
+// Fails, naming the field, for a value out of range.
 [[nodiscard]] bool sw_vehicle_check(const sw_vehicle *vehicle, sw_error *error);
 
 // Four floats. Its frame is the body's, levelled to the horizon: turned by yaw only.
@@ -75,3 +75,12 @@ bool sw_sweep(const sw_sdf *sdf, sw_vec3 from, sw_vec3 to, float radius, float *
 // Flies one action for a control step: control, dynamics and contact at each physics step.
 // False if the hull touched something, and the drone is then left where it did.
 bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone, sw_action action);
+
+typedef struct sw_flier {
+    sw_drone *drone;
+    sw_action action;
+    bool touched; // set by sw_drones_fly
+} sw_flier;
+
+// sw_drone_fly for several drones. Each ends bit for bit as it would alone, and a batch is faster.
+void sw_drones_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count);

@@ -6,6 +6,7 @@
 #include "tests/support/flight_audit.h"
 
 #include <pthread.h>
+#include <xxhash.h>
 
 static sw_task *task_in(const sw_scene *scene, sw_task_def def, int threads) {
     sw_error error;
@@ -40,6 +41,32 @@ static sw_scene *cluttered_hall(void) {
 TEST(flights_through_clutter_keep_every_promise) {
     sw_scene *scene = cluttered_hall();
     audit_flights(scene, 200);
+    box_scene_destroy(scene);
+}
+
+TEST(flights_through_a_built_in_house_keep_every_promise) {
+    sw_error error;
+    sw_scene *scene = sw_scene_open("builtin:indoor-1", &(sw_import_def){}, nullptr, nullptr, &error);
+    assert_ok(scene, error);
+    audit_flights(scene, 200);
+    sw_scene_destroy(scene);
+}
+
+// Not a truth but a promise: a corpus made on several machines, or resumed, must come out the same.
+// A change that moves this digest changes every corpus.
+TEST(flights_are_the_same_on_every_machine_and_in_every_build) {
+    sw_error error;
+    sw_scene *scene = cluttered_hall();
+    sw_task *task = task_in(scene, sw_task_def_default(), 1);
+    uint64_t digest = 0;
+    for (int number = 0; number < 10; number++) {
+        sw_flight *flight = sw_flight_create(task, number, &error);
+        assert_ok(flight, error);
+        digest = XXH64(flight->state, flight->frames * sizeof *flight->state, digest);
+        sw_flight_destroy(flight);
+    }
+    assert_int_equal(digest, 0xfae164beea4c5fb9);
+    sw_task_destroy(task);
     box_scene_destroy(scene);
 }
 
@@ -154,6 +181,8 @@ TEST(settings_that_cannot_be_met_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flights_through_clutter_keep_every_promise),
+        cmocka_unit_test(flights_through_a_built_in_house_keep_every_promise),
+        cmocka_unit_test(flights_are_the_same_on_every_machine_and_in_every_build),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(purpose_seed_scene_and_number_each_change_the_episode),
         cmocka_unit_test(starts_and_goals_cover_a_hall_evenly),

@@ -94,9 +94,12 @@ TEST(commands_are_clipped) {
 }
 
 TEST(a_batch_steps_each_drone_as_if_alone) {
-    const sw_action actions[] = {{{1, 0, 0}}, {{0, 0, 1}, 1}, {{0.3f, 0.2f, 0}, 0.4f}};
+    sw_trial batch[71];
+    sw_action actions[SW_COUNT(batch)];
     const sw_trial first = begin(START, (sw_vec3){9, 7, 1});
-    sw_trial batch[] = {first, first, first};
+    for (size_t i = 0; i < SW_COUNT(batch); i++)
+        batch[i] = first,
+        actions[i] = (sw_action){{0.3f * (i % 7), 0.1f * (i % 5), 0.1f * (i % 3)}, 0.02f * i};
     for (int step = 0; step < 3000; step++) sw_trials_step(task, batch, actions, SW_COUNT(batch));
     for (size_t i = 0; i < SW_COUNT(batch); i++) {
         const sw_trial alone = to_the_end(task, first, actions[i]);
