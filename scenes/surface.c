@@ -7,11 +7,12 @@
 
 #include <string.h>
 
-constexpr float SPREAD = 0.72f;             // sigma over spacing: about 1% of the light passes between splats
-constexpr float REACH = 2;                  // spacings from its centre at which a splat has faded
-constexpr float THICKNESS = 0.02f;          // over the smaller sigma
-constexpr float COLOUR_TOLERANCE = 0.06f;   // the change of sRGB allowed under a splat
-constexpr float HIDDEN_EDGE_SPACING = 2.5f; // times the finest, where a surface passes out of sight
+constexpr float SPREAD = 0.72f;           // sigma over spacing: about 1% of the light passes between splats
+constexpr float CRISP_SPREAD = 0.55f;     // across a crisp edge
+constexpr float REACH = 2;                // spacings from its centre at which a splat has faded
+constexpr float THICKNESS = 0.02f;        // over the smaller sigma
+constexpr float COLOUR_TOLERANCE = 0.06f; // the change of sRGB allowed under a splat
+constexpr float HIDDEN_EDGE_SPACING = 2;  // times the finest, where a surface passes out of sight
 constexpr size_t PATCHES_IN_A_JOB = 32;
 
 typedef struct cell {
@@ -103,18 +104,33 @@ static void make_perpendicular(sw_vec3 *a, sw_vec3 *b) {
     *a = major;
 }
 
+// A cell whose centre is hidden keeps its splat if an edge shows, or there would be a crack.
+static bool paint_cell(const fitting *fit, cell here, const sw_surface_point *centre, sw_vec3 *colour) {
+    if (fit->surface->paint(fit->surface->context, centre, colour)) return true;
+    for (int edge = 0; edge < 4; edge++) {
+        float at[2] = {here.centre[0], here.centre[1]};
+        at[edge / 2] += (edge % 2 ? 0.49f : -0.49f) * here.size[edge / 2];
+        if (probe(fit, at, colour)) return true;
+    }
+    return false;
+}
+
 static bool add_splat(const fitting *fit, cell here, sw_vec3 along, sw_vec3 across) {
     sw_surface_point point = point_at(fit, here.centre);
     point.is_splat = true;
-    for (int axis = 0; axis < 2; axis++)
-        point.on_border |= sw_min(here.centre[axis], 1 - here.centre[axis]) < here.size[axis];
+    sw_vec3 *radius[2] = {&along, &across};
+    for (int axis = 0; axis < 2; axis++) {
+        const bool outermost = sw_min(here.centre[axis], 1 - here.centre[axis]) < here.size[axis];
+        *radius[axis] = sw_scale(*radius[axis], outermost && fit->patch->is_crisp ? CRISP_SPREAD : SPREAD);
+        point.on_border |= outermost;
+    }
     make_perpendicular(&along, &across);
     const sw_vec3 x = sw_unit(along), z = sw_unit(sw_cross(along, across));
     sw_vec3 colour;
-    if (sw_dot(z, z) == 0 || !fit->surface->paint(fit->surface->context, &point, &colour)) return true;
+    if (sw_dot(z, z) == 0 || !paint_cell(fit, here, &point, &colour)) return true;
     splat_list *list = fit->list;
     if (!SW_RESERVE(list->splat, list->capacity, list->count + 1, fit->error)) return false;
-    const float length = SPREAD * sw_length(along), width = SPREAD * sw_length(across);
+    const float length = sw_length(along), width = sw_length(across);
     list->splat[list->count++] = (sw_splat){.centre = point.position,
                                             .sigma = {length, width, THICKNESS * sw_min(length, width)},
                                             .rotation = sw_quat_from_axes(x, sw_cross(z, x), z),

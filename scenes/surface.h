@@ -10,6 +10,7 @@ typedef struct sw_patch {
     float widest;      // m, the largest spacing of its splats
     float finest;      // m, changes of colour are not followed below this spacing
     float overhang;    // m, how far a splat may show past its edges
+    bool is_crisp;     // its edges are corners of the surface, so the splats there may be tighter
 } sw_patch;
 
 typedef struct sw_surface_point {

@@ -16,17 +16,20 @@ typedef struct piece {
 } piece;
 
 static const piece HALL[] = {{sw_add_sideboard, AT_WALL, 1.4f, 0.36f, 0, 2.2f, 2},
+                             {sw_add_coats, AT_WALL, 1.2f, 0.36f, 0, 1.8f, 1},
                              {sw_add_bookcase, AT_WALL, 0.9f, 0.3f, 0, 2.1f, 1},
+                             {sw_add_picture, AT_WALL, 0.8f, 0.05f, 1.05f, 2.2f, 4},
                              {}};
-static const piece LIVING_ROOM[] = {{sw_add_kitchen, AT_WALL, 4.4f, 0.62f, 0, 3, 1},
+static const piece LIVING_ROOM[] = {{sw_add_kitchen, AT_WALL, 4.4f, 3, 0, 3, 1},
                                     {sw_add_lounge, FREE, 3.8f, 3, 0, 1.7f, 1},
                                     {sw_add_dining_table, FREE, 2.6f, 2, 0, 3, 1},
-                                    {sw_add_island, FREE, 2.1f, 1.3f, 0, 3, 1},
+
                                     {sw_add_television, AT_WALL, 2.1f, 0.45f, 0, 1.5f, 1},
                                     {sw_add_bookcase, AT_WALL, 1.7f, 0.32f, 0, 2.1f, 1},
-                                    {sw_add_column, FREE, 0.36f, 0.36f, 0, 3, 2},
+                                    {sw_add_column, FREE, 0.36f, 0.36f, 0, 3, 1},
                                     {sw_add_reading_corner, AT_WALL, 2.3f, 1.2f, 0, 0.85f, 1},
                                     {sw_add_sideboard, AT_WALL, 1.8f, 0.45f, 0, 2.2f, 1},
+                                    {sw_add_clock, AT_WALL, 0.44f, 0.06f, 1.7f, 2.3f, 1},
                                     {sw_add_house_plant, AT_WALL, 0.9f, 0.9f, 0, 0.8f, 2},
                                     {}};
 static const piece BEDROOM[] = {{sw_add_bed, AT_WALL, 3.05f, 2.6f, 0, 2.2f, 1},
@@ -54,8 +57,9 @@ static const piece SITTING_ROOM[] = {{sw_add_lounge, AT_WALL, 3.8f, 2.9f, 0, 0.8
                                      {}};
 static const piece EVERY_ROOM[] = {{sw_add_house_plant, AT_WALL, 0.85f, 0.85f, 0, 0.85f, 1},
                                    {sw_add_floor_lamp, AT_WALL, 0.55f, 0.6f, 0, 1.8f, 1},
-                                   {sw_add_picture, AT_WALL, 1.3f, 0.05f, 1.05f, 2.2f, 2},
-                                   {sw_add_picture, AT_WALL, 0.7f, 0.05f, 1.05f, 2.2f, 3},
+                                   {sw_add_wall_shelves, AT_WALL, 1.1f, 0.24f, 1.3f, 2.1f, 1},
+                                   {sw_add_picture, AT_WALL, 1.3f, 0.05f, 1.05f, 2.2f, 1},
+                                   {sw_add_picture, AT_WALL, 0.7f, 0.05f, 1.05f, 2.2f, 2},
                                    {}};
 
 static const piece *const CONTENTS[] = {[SW_HALL] = HALL,

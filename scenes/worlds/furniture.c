@@ -134,8 +134,8 @@ void sw_add_dining_table(sw_model *model, const sw_decor *decor, float width, fl
             const float x = length * ((i + 0.5f) / places - 0.5f);
             add_chair(model, decor, (sw_vec3){x, middle + side * sw_pick(model, 0.55f, 0.75f)},
                       side > 0 ? SW_PI : 0);
-            sw_add_turned(model, (sw_vec3){x, middle + side * 0.32f, 0.76f},
-                          SW_OUTLINE({0.08f, 0}, {0.12f, 0.025f}, {0, 0.02f}), decor->trim);
+            sw_add_cylinder(model, (sw_vec3){x, middle + side * 0.32f, 0.76f}, 0.115f, 0.018f,
+                            painted(0xc4c6c2));
         }
     add_ornaments(model, length / 2, middle, 0.76f, 0.4f);
     for (int side = -1; side <= 1; side += 2)
@@ -147,7 +147,7 @@ static void add_counter(sw_model *model, const sw_decor *decor, float x, float w
     add_cupboard(model, decor, slab(x, width, 0, front, 0.1f, 0.88f), 2, decor->cabinet);
 }
 
-void sw_add_kitchen(sw_model *model, const sw_decor *decor, float width, float depth) {
+static void add_kitchen_units(sw_model *model, const sw_decor *decor, float width, float depth) {
     const float run = width - 0.8f, middle = -0.4f, hob = middle + run / 2 - 0.8f,
                 sink = middle - run / 2 + 0.9f;
     const sw_material steel = painted(0xa9adb0), black = painted(0x1c1d20);
@@ -172,7 +172,7 @@ void sw_add_kitchen(sw_model *model, const sw_decor *decor, float width, float d
     sw_add_ornament(model, (sw_vec3){sink + 0.6f, 0.25f, 0.92f}, 0.4f);
 }
 
-void sw_add_island(sw_model *model, const sw_decor *decor, float width, float depth) {
+static void add_island(sw_model *model, const sw_decor *decor, float width, float depth) {
     add_counter(model, decor, 0, width - 0.06f, 0.65f);
     sw_add_box(model, slab(0, width, -0.03f, 0.95f, 0.88f, 0.93f), decor->wood);
     add_ornaments(model, width - 0.4f, 0.4f, 0.93f, 0.4f);
@@ -186,6 +186,14 @@ void sw_add_island(sw_model *model, const sw_decor *decor, float width, float de
         }
         if (place) sw_add_pendant(model, decor, (sw_vec3){place * width / 4, 0.45f, 2});
     }
+}
+
+void sw_add_kitchen(sw_model *model, const sw_decor *decor, float width, float depth) {
+    constexpr float ISLAND_DEPTH = 1.3f;
+    add_kitchen_units(model, decor, width, 0.62f);
+    const sw_pose outer = sw_enter(model, (sw_vec3){0, depth - ISLAND_DEPTH}, 0);
+    add_island(model, decor, width / 2, ISLAND_DEPTH);
+    model->frame = outer;
 }
 
 void sw_add_bed(sw_model *model, const sw_decor *decor, float width, float depth) {
@@ -217,7 +225,7 @@ static void add_screen(sw_model *model, sw_vec3 foot, float width, bool is_on) {
     const float top = 0.12f + 0.57f * width;
     sw_add_box(model, slab(0, 0.35f * width, -0.08f, 0.1f, 0, 0.015f), black);
     sw_add_box(model, slab(0, 0.06f, -0.04f, -0.01f, 0.015f, 0.2f), black);
-    sw_add_box(model, slab(0, width, -0.015f, 0.015f, 0.12f, top), black);
+    sw_add_box(model, slab(0, width, -0.06f, 0.015f, 0.12f, top), black);
     sw_material shown = sw_pick_material(model, SW_LANDSCAPE_ART);
     shown.glow = 0.6f;
     if (is_on)
@@ -319,4 +327,42 @@ void sw_add_runner(sw_model *model, const sw_decor *, float width, float depth) 
 
 void sw_add_picture(sw_model *model, const sw_decor *decor, float width, float) {
     sw_add_framed_picture(model, decor, (sw_vec3){0, 0, 1.6f}, width - 0.1f, sw_pick(model, 0.6f, 1));
+}
+
+void sw_add_wall_shelves(sw_model *model, const sw_decor *decor, float width, float depth) {
+    for (int shelf = 0; shelf < 2; shelf++) {
+        const float z = 1.37f + 0.4f * shelf, books_from = shelf ? 0 : 0.03f - width / 2;
+        sw_add_box(model, slab(0, width, 0, depth, z - 0.04f, z), decor->wood);
+        sw_add_books(model, (sw_vec3){books_from, 0.02f, z}, width / 2 - 0.05f, 0.3f);
+        sw_add_ornament(model, (sw_vec3){shelf ? -width / 4 : width / 4, depth / 2, z}, 0.3f);
+    }
+}
+
+// A bench, with coats on pegs above it.
+void sw_add_coats(sw_model *model, const sw_decor *decor, float width, float depth) {
+    add_table(model, slab(0, width, 0.02f, depth, 0.41f, 0.45f), decor->wood, decor->metal);
+    sw_add_box(model, slab(0, width, 0, 0.025f, 1.68f, 1.78f), decor->wood);
+    for (int peg = -1; peg <= 1; peg++) {
+        const float x = peg * width / 3, hem = sw_pick(model, 0.65f, 1);
+        sw_add_rod(model, (sw_vec3){x, 0, 1.72f}, (sw_vec3){x, 0.1f, 1.76f}, 0.008f, decor->metal);
+        if (sw_chance(model, 0.25f)) continue;
+        const sw_material cloth = sw_pick_material(model, SW_FABRIC);
+        sw_add_turned(model, (sw_vec3){x, 0.04f},
+                      SW_OUTLINE({0.16f, hem}, {0.17f, 1.3f}, {0.15f, 1.52f}, {0.07f, 1.63f}, {0.02f, 1.73f}),
+                      cloth);
+    }
+}
+
+void sw_add_clock(sw_model *model, const sw_decor *decor, float width, float) {
+    const sw_pose outer = sw_enter_tilted(model, (sw_vec3){0, 0, 2}, X_AXIS, -SW_PI / 2);
+    const float radius = width / 2;
+    sw_add_cylinder(model, (sw_vec3){}, radius - 0.02f, 0.02f, decor->trim);
+    sw_add_turned(model, (sw_vec3){}, SW_OUTLINE({radius, 0}, {radius, 0.045f}, {radius - 0.02f, 0.045f}),
+                  decor->metal);
+    for (int hand = 0; hand < 2; hand++) {
+        sw_enter(model, (sw_vec3){}, sw_pick(model, 1, 5));
+        sw_add_rod(model, (sw_vec3){0, 0, 0.05f}, (sw_vec3){radius * (0.5f + 0.25f * hand), 0, 0.05f}, 0.005f,
+                   painted(0x1a1b1e));
+    }
+    model->frame = outer;
 }

@@ -76,17 +76,17 @@ static void draw_plan(sw_model *model, sw_house *house) {
 }
 
 static sw_material pick_wood(sw_model *model) {
-    static const uint32_t WOODS[] = {0xb08a5e, 0x8f6742, 0x6b4a32, 0xc2a47c, 0x9a7b5a};
+    static const uint32_t WOODS[] = {0xa07c56, 0x86603f, 0x654631, 0xb39a7a, 0x8a7058};
     return (sw_material){SW_WOOD, sw_colour(SW_PICK_FROM(model, WOODS))};
 }
 
 static sw_tiling pick_floor(sw_model *model, float chance_of_stone) {
-    static const uint32_t STONES[] = {0xc4bdb0, 0x8d8c88, 0xb9a588, 0xa9765a};
-    sw_tiling floor = {pick_wood(model), 1.7f, 0.17f, 0.382f, 0.22f};
+    static const uint32_t STONES[] = {0xc4bdb0, 0x8d8c88, 0xb9a588, 0xa08068};
+    sw_tiling floor = {pick_wood(model), 1.9f, 0.19f, 0.382f, 0.25f};
     if (sw_chance(model, chance_of_stone))
         floor = (sw_tiling){{SW_STONE, sw_colour(SW_PICK_FROM(model, STONES))}, 0.6f, 0.6f, 0, 0.1f};
     floor.material.has_joint = true;
-    floor.material.joint = sw_scale(floor.material.colour, 0.5f);
+    floor.material.joint = sw_scale(floor.material.colour, 0.58f);
     return floor;
 }
 
@@ -94,7 +94,7 @@ static void choose_decor(sw_model *model, sw_house *house) {
     static const uint32_t PAINTS[] = {0xe6e1d6, 0xdedcd6, 0xe4d9c4, 0xb9c4b4,
                                       0xb4c1ca, 0xdcc4ae, 0xe8e6e1, 0xc9c3b8};
     static const uint32_t FABRICS[] = {0x8a8c8e, 0xbfb5a2, 0x41566b, 0x55684f, 0x96603e, 0x55565a};
-    static const uint32_t METALS[] = {0x26272a, 0x26272a, 0x9a7d45}, LAMPS[] = {0xfff0dc, 0xfff6ea, 0xffecd4};
+    static const uint32_t METALS[] = {0x26272a, 0x26272a, 0x9a7d45}, LAMPS[] = {0xfff6ea, 0xfcfaf6, 0xfff2e2};
     sw_decor decor = {.trim = {SW_PLAIN, sw_colour(0xeae8e2)}, .ceiling = house->size.z};
     decor.metal = (sw_material){SW_PLAIN, sw_colour(SW_PICK_FROM(model, METALS))};
     decor.lamplight = sw_colour(SW_PICK_FROM(model, LAMPS));
@@ -114,10 +114,10 @@ static void add_daylight(sw_model *model) {
     static const uint32_t FOLIAGE[] = {0x5b8040, 0x4a7040, 0x7d9440, 0xb08438};
     const float bearing = sw_pick(model, 2.6f, 5.3f), elevation = sw_pick(model, 0.35f, 0.75f);
     model->to_sun = sw_unit((sw_vec3){sw_cos(bearing), sw_sin(bearing), elevation});
-    model->sunlight = sw_scale(sw_colour(0xfff0d8), sw_pick(model, 4, 7));
-    model->skylight = sw_scale(sw_colour(0xe6f0ff), sw_pick(model, 3, 4));
+    model->sunlight = sw_scale(sw_colour(0xfff0d8), sw_pick(model, 5, 8));
+    model->skylight = sw_scale(sw_colour(0xe0edff), sw_pick(model, 4.5f, 5.5f));
     sw_material view = {SW_COUNTRYSIDE, sw_colour(SW_PICK_FROM(model, FOLIAGE)), sw_colour(0x86b2e8),
-                        .glow = 2.2f};
+                        .glow = 1.7f};
     view.seed = sw_pick_below(model, 1 << 30);
     sw_add_backdrop(model, view);
 }

@@ -9,9 +9,9 @@
 #include <string.h>
 
 constexpr int BOUNCES = 4;
-constexpr float LAMP_RANGE = 7;   // m
-constexpr float LAMP_SIZE = 0.6f; // m, light stops growing nearer than this
-constexpr float DARKEST = 0.12f;  // what a surface gets where no empty cell is near
+constexpr float FAINTEST = 0.035f; // a lamp is followed until its light has fallen to this
+constexpr float LAMP_SIZE = 0.6f;  // m, light stops growing nearer than this
+constexpr float DARKEST = 0.12f;   // what a surface gets where no empty cell is near
 
 // An octant's three directions each have the cosine STEEP with one axis and SHALLOW with the others.
 constexpr float STEEP = 0.8689f;
@@ -76,17 +76,17 @@ static void fill_border(solver *grid) {
 static void shine_into_octant(solver *grid, const sw_lamp *lamp, const int home[3], int octant) {
     sw_light *light = grid->light;
     const int sign[3] = {octant & 1 ? 1 : -1, octant & 2 ? 1 : -1, octant & 4 ? 1 : -1};
-    sw_walk walk = {};
+    const float range = sqrtf(lamp->power.y / FAINTEST);
+    int last[3];
     for (int axis = 0; axis < 3; axis++)
-        walk.last[axis] =
-            sw_min_int((int)(LAMP_RANGE / SW_LIGHT_CELL),
-                       sign[axis] > 0 ? light->lattice.size[axis] - 1 - home[axis] : home[axis]);
+        last[axis] = sw_min_int((int)(range / SW_LIGHT_CELL),
+                                sign[axis] > 0 ? light->lattice.size[axis] - 1 - home[axis] : home[axis]);
     const ptrdiff_t step[3] = {sign[0] * grid->stride[0], sign[1] * grid->stride[1],
                                sign[2] * grid->stride[2]};
     const ptrdiff_t start = (ptrdiff_t)sw_lattice_index(&light->lattice, home);
-    for (int z = 0; z <= walk.last[2]; z++)
-        for (int y = 0; y <= walk.last[1]; y++)
-            for (int x = 0; x <= walk.last[0]; x++) {
+    for (int z = 0; z <= last[2]; z++)
+        for (int y = 0; y <= last[1]; y++)
+            for (int x = 0; x <= last[0]; x++) {
                 const ptrdiff_t cell = start + x * step[0] + y * step[1] + z * step[2];
                 float *seen = &grid->seen[cell];
                 *seen = cell == start;
@@ -100,7 +100,7 @@ static void shine_into_octant(solver *grid, const sw_lamp *lamp, const int home[
                 const float cells = sqrtf(x * x + y * y + z * z), squared = sw_square(cells * SW_LIGHT_CELL);
                 const float beam =
                     sw_mix(1, lamp->upward, 0.5f + 0.5f * sw_clamp(2.f * sign[2] * z / cells, -1, 1));
-                const float fade = sw_max(0, 1 - sw_square(squared / sw_square(LAMP_RANGE)));
+                const float fade = sw_max(0, 1 - sw_square(squared / sw_square(range)));
                 const sw_radiance arriving =
                     radiance(lamp->power) *
                     (*seen * beam * fade / (cells * (squared + sw_square(LAMP_SIZE))));

@@ -51,12 +51,20 @@ typedef struct place {
 static sw_vec3 plain(const sw_material *material, place) { return material->colour; }
 
 // Follows the world and not the patch, so that it runs on across seams.
-static sw_vec3 mottled(const sw_material *material, place at) {
-    const float frequency = material->pattern == SW_PLASTER ? 1.5f : 7,
-                depth = material->pattern == SW_PLASTER ? 0.06f : 0.16f;
-    const sw_vec3 p = sw_scale(at.world, frequency);
-    return sw_scale(material->colour,
-                    1 + depth * layered_noise(p.x + 0.7f * p.y, p.z + 0.7f * p.y - 0.2f * p.x, 1, 2));
+static float world_noise(sw_vec3 point, float frequency, uint32_t seed, int layers) {
+    const sw_vec3 p = sw_scale(point, frequency);
+    return layered_noise(p.x + 0.7f * p.y + 0.3f * p.z, p.z + 0.7f * p.y - 0.4f * p.x, seed, layers);
+}
+
+static sw_vec3 plaster(const sw_material *material, place at) {
+    return sw_scale(material->colour, 1 + 0.11f * world_noise(at.world, 1.3f, 1, 3));
+}
+
+// Creases are a bright and a dark line side by side, and come and go.
+static sw_vec3 fabric(const sw_material *material, place at) {
+    const float fold = world_noise(at.world, 3.5f, 1, 2), nap = world_noise(at.world, 6, 5, 2);
+    const float crease = 5 * fold * ease(0.22f, 0, fabsf(fold)) * ease(-0.3f, 0.3f, nap);
+    return sw_scale(material->colour, 1 + 0.2f * nap + 0.9f * crease);
 }
 
 static sw_vec3 wood(const sw_material *material, place at) {
@@ -64,18 +72,18 @@ static sw_vec3 wood(const sw_material *material, place at) {
     const float along = wide ? at.x : at.y, across = wide ? at.y : at.x;
     const float wander = 0.02f * noise(2 * along, 5 * across, material->seed + 7);
     return sw_scale(material->colour,
-                    1 + 0.3f * layered_noise(1.2f * along, 22 * (across + wander), material->seed, 2));
+                    1 + 0.42f * layered_noise(1.2f * along, 20 * (across + wander), material->seed, 2));
 }
 
 static sw_vec3 stone(const sw_material *material, place at) {
     const float cloud = layered_noise(3 * at.x + 2 * at.y, 5 * at.y, material->seed, 3);
-    return sw_scale(material->colour, 1 + 0.16f * cloud - 0.12f * ease(0.1f, 0, fabsf(cloud)));
+    return sw_scale(material->colour, 1 + 0.25f * cloud - 0.12f * ease(0.1f, 0, fabsf(cloud)));
 }
 
 static sw_vec3 stripes(const sw_material *material, place at) {
     const float across = 9 * (at.world.x + at.world.y);
-    return sw_lerp(mottled(material, at), material->accent,
-                   ease(0.2f, 0.35f, fabsf(across - whole_part(across) - 0.5f)));
+    return sw_lerp(fabric(material, at), material->accent,
+                   0.6f * ease(0.2f, 0.35f, fabsf(across - whole_part(across) - 0.5f)));
 }
 
 static sw_vec3 rug(const sw_material *material, place at) {
@@ -95,7 +103,7 @@ static sw_vec3 rug(const sw_material *material, place at) {
     else if (diamond < 0.22f || diamond > 0.86f)
         colour = material->accent;
     const float wear = layered_noise(3 * at.x, 3 * at.y, material->seed + 3, 3);
-    return sw_lerp(colour, sw_scale(cream, 0.5f), 0.2f + 0.2f * wear);
+    return sw_lerp(colour, sw_scale(cream, 0.5f), 0.25f + 0.25f * wear);
 }
 
 static sw_vec3 abstract_art(const sw_material *material, place at) {
@@ -143,7 +151,7 @@ static sw_vec3 countryside(const sw_material *material, place at) {
     if (height < -0.5f)
         return sw_scale(sw_lerp(material->colour, sw_colour(0xa9bd6e), 0.7f),
                         1 + 0.4f * layered_noise(0.2f * round, height, seed, 2));
-    const float leaves = layered_noise(0.7f * round, 0.9f * height, seed + 9, 3);
+    const float leaves = layered_noise(0.7f * round, 0.9f * height, seed + 9, 4);
     for (uint32_t row = 0; row < 2; row++)
         if (height < 2.5f + 2 * row + 5 * layered_noise(0.16f * round, 3.f * row, seed, 2) + 1.5f * leaves ||
             height < 0.8f)
@@ -155,24 +163,24 @@ static sw_vec3 countryside(const sw_material *material, place at) {
 
 static const struct {
     sw_vec3 (*colour)(const sw_material *, place);
-    float spacing; // m
+    sw_spacing spacing;
     float speckle; // how much single splats differ: the finest scale of texture
 } PATTERNS[] = {
-    [SW_PLAIN] = {plain, 0.12f, 0.01f},
-    [SW_PLASTER] = {mottled, 0.13f, 0.015f},
-    [SW_WOOD] = {wood, 0.1f, 0.05f},
-    [SW_STONE] = {stone, 0.07f, 0.06f},
-    [SW_FABRIC] = {mottled, 0.04f, 0.12f},
-    [SW_STRIPES] = {stripes, 0.03f, 0.08f},
-    [SW_RUG] = {rug, 0.035f, 0.25f},
-    [SW_ABSTRACT_ART] = {abstract_art, 0.04f, 0.06f},
-    [SW_LANDSCAPE_ART] = {landscape_art, 0.04f, 0.06f},
-    [SW_SPINE] = {spine, 0.05f, 0.08f},
-    [SW_LEAF] = {leaf, 0.05f, 0.1f},
-    [SW_COUNTRYSIDE] = {countryside, 2, 0.06f},
+    [SW_PLAIN] = {plain, {0.12f, 0.019f}, 0.01f},
+    [SW_PLASTER] = {plaster, {0.14f, 0.02f}, 0.03f},
+    [SW_WOOD] = {wood, {0.12f, 0.02f}, 0.1f},
+    [SW_STONE] = {stone, {0.08f, 0.02f}, 0.09f},
+    [SW_FABRIC] = {fabric, {0.045f, 0.024f}, 0.2f},
+    [SW_STRIPES] = {stripes, {0.03f, 0.02f}, 0.08f},
+    [SW_RUG] = {rug, {0.04f, 0.024f}, 0.25f},
+    [SW_ABSTRACT_ART] = {abstract_art, {0.05f, 0.018f}, 0.06f},
+    [SW_LANDSCAPE_ART] = {landscape_art, {0.05f, 0.016f}, 0.06f},
+    [SW_SPINE] = {spine, {0.06f, 0.025f}, 0.08f},
+    [SW_LEAF] = {leaf, {0.05f, 0.025f}, 0.1f},
+    [SW_COUNTRYSIDE] = {countryside, {2, 0.16f}, 0.12f},
 };
 
-float sw_material_spacing(const sw_material *material) { return PATTERNS[material->pattern].spacing; }
+sw_spacing sw_material_spacing(const sw_material *material) { return PATTERNS[material->pattern].spacing; }
 
 sw_vec3 sw_material_colour(const sw_material *material, const sw_surface_point *point, const float size[2]) {
     if (point->on_border && material->has_joint) return material->joint;

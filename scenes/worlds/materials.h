@@ -33,8 +33,12 @@ sw_vec3 sw_colour(uint32_t code);
 
 static inline sw_vec3 sw_tint(sw_vec3 a, sw_vec3 b) { return (sw_vec3){a.x * b.x, a.y * b.y, a.z * b.z}; }
 
-// The largest spacing of splats that still shows the pattern, in m.
-float sw_material_spacing(const sw_material *material);
+// The spacings of splats that suit a pattern, as in sw_patch.
+typedef struct sw_spacing {
+    float widest, finest; // m
+} sw_spacing;
+
+sw_spacing sw_material_spacing(const sw_material *material);
 
 // `size` is the patch's length along u and v, in m.
 sw_vec3 sw_material_colour(const sw_material *material, const sw_surface_point *point, const float size[2]);

@@ -2,9 +2,9 @@
 
 #include "core/memory.h"
 
-constexpr float FINEST = 0.014f;        // m
-constexpr float SHARP_OVERHANG = 0.02f; // m
-constexpr float SOFT_OVERHANG = 0.035f; // m, where the surface curves on into the next patch
+constexpr float SHARP_OVERHANG = 0.028f; // m
+constexpr float TILE_OVERHANG = 0.018f;  // m, which also sets the width of joints
+constexpr float SOFT_OVERHANG = 0.035f;  // m, where the surface curves on into the next patch
 constexpr sw_vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 void sw_model_release(sw_model *model) {
@@ -37,8 +37,8 @@ static void add_patch(sw_model *model, sw_patch patch, sw_material material, siz
         patch.corner[i] = to_world(model, patch.corner[i]);
         patch.normal[i] = sw_rotate(model->frame.orientation, patch.normal[i]);
     }
-    if (patch.widest == 0) patch.widest = sw_material_spacing(&material);
-    if (patch.finest == 0) patch.finest = FINEST;
+    if (patch.widest == 0) patch.widest = sw_material_spacing(&material).widest;
+    if (patch.finest == 0) patch.finest = sw_material_spacing(&material).finest;
     model->patch[model->patches] = patch;
     model->finish[model->patches++] =
         (sw_finish){material, {sw_patch_length(&patch, 0), sw_patch_length(&patch, 1)}, block};
@@ -91,7 +91,7 @@ static sw_patch part_of(const face *side, const float u[2], const float v[2]) {
 
 // Splats are sorted by their centres, so wide ones on a thin board would show through from its far side.
 static float spacing_on_board(float thickness, const sw_material *material) {
-    return sw_min(sw_max(thickness, 0.05f), sw_material_spacing(material));
+    return sw_min(sw_max(thickness, 0.07f), sw_material_spacing(material).widest);
 }
 
 void sw_add_box_faces(sw_model *model, sw_box box, unsigned faces, sw_material material) {
@@ -101,6 +101,7 @@ void sw_add_box_faces(sw_model *model, sw_box box, unsigned faces, sw_material m
         if (!(faces >> number & 1)) continue;
         const face side = face_of(box, number);
         sw_patch patch = part_of(&side, (float[]){0, side.width}, (float[]){0, side.height});
+        patch.is_crisp = true;
         if (faces >> (number ^ 1) & 1) patch.widest = spacing_on_board(side.depth, &material);
         add_patch(model, patch, material, block);
     }
@@ -154,7 +155,9 @@ void sw_add_tiled_box(sw_model *model, sw_box box, sw_faces which, sw_tiling til
             const float brightness = 1 + sw_pick(model, -tiling.variation, tiling.variation);
             tile.colour = sw_scale(tile.colour, brightness);
             tile.seed = (uint32_t)model->patches;
-            if (u[1] - u[0] > 1e-3f) add_patch(model, part_of(&side, u, v), tile, block);
+            sw_patch patch = part_of(&side, u, v);
+            patch.overhang = TILE_OVERHANG;
+            if (u[1] - u[0] > 1e-3f) add_patch(model, patch, tile, block);
         }
     }
 }
@@ -178,7 +181,7 @@ static void add_outline(sw_model *model, sw_vec3 base, const sw_ring *outline, s
                         sw_material material, size_t block) {
     float radius = 0;
     for (size_t i = 0; i < rings; i++) radius = sw_max(radius, outline[i].radius);
-    const int sides = sw_clamp_int((int)(300 * radius), 5, 64);
+    const int sides = sw_clamp_int((int)(300 * radius), 4, 64);
     const sw_patch style = {.overhang = SOFT_OVERHANG, .widest = spacing_on_board(radius / 4, &material)};
     for (size_t i = 0; i + 1 < rings; i++) add_band(model, base, outline + i, sides, style, material, block);
 }
@@ -204,7 +207,7 @@ void sw_add_rod(sw_model *model, sw_vec3 from, sw_vec3 to, float radius, sw_mate
 }
 
 void sw_add_sheet(sw_model *model, const sw_vec3 corner[4], sw_material material) {
-    sw_patch patch = {.overhang = SHARP_OVERHANG * 1.3f};
+    sw_patch patch = {.overhang = SHARP_OVERHANG};
     const sw_vec3 normal = sw_unit(sw_cross(sw_sub(corner[3], corner[0]), sw_sub(corner[2], corner[1])));
     for (int i = 0; i < 4; i++) {
         patch.corner[i] = corner[i];
@@ -220,7 +223,7 @@ void sw_add_backdrop(sw_model *model, sw_material view) {
     const sw_ring dome[] = {{0, -30}, {32, -20}, {40, -2}, {40, 12}, {32, 28}, {0, 40}};
     for (size_t i = 0; i + 1 < SW_COUNT(dome); i++) {
         const bool horizon = dome[i].radius == dome[i + 1].radius;
-        add_band(model, centre, dome + i, 64, (sw_patch){.overhang = 4, .finest = horizon ? 0.25f : 1}, view,
+        add_band(model, centre, dome + i, 64, (sw_patch){.overhang = 4, .finest = horizon ? 0 : 0.8f}, view,
                  SIZE_MAX);
     }
     model->backdrop_patches = model->patches - first;

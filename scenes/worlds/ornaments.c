@@ -141,6 +141,12 @@ void sw_add_pendant(sw_model *model, const sw_decor *decor, sw_vec3 bulb) {
     sw_add_lamp(model, (sw_lamp){bulb, sw_scale(decor->lamplight, 0.7f), 0.05f});
 }
 
+void sw_add_downlight(sw_model *model, const sw_decor *decor, sw_vec3 place) {
+    sw_add_cylinder(model, above(place, -0.02f), 0.06f, 0.02f, decor->metal);
+    sw_add_turned(model, place, SW_OUTLINE({0, -0.04f}, {0.045f, -0.028f}), glowing(decor, 8));
+    sw_add_lamp(model, (sw_lamp){above(place, -0.15f), sw_scale(decor->lamplight, 0.35f), 0});
+}
+
 void sw_add_ceiling_lamp(sw_model *model, const sw_decor *decor, float x, float y, float power) {
     const sw_vec3 rose = {x, y, decor->ceiling};
     sw_add_turned(model, rose, SW_OUTLINE({0, -0.11f}, {0.12f, -0.09f}, {0.19f, -0.04f}), glowing(decor, 8));

@@ -38,7 +38,10 @@ static void add_masonry(sw_model *model, const sw_room *room, const sw_wall *wal
                         sw_material paint) {
     face.min.y = wall->is_outer ? -SW_WALL - SW_OUTER_WALL : -SW_WALL;
     face.max.y = 0;
-    sw_add_box_faces(model, face, wall->is_outer ? SW_ALL_FACES : SW_ALL_FACES & ~SW_BACK, paint);
+    unsigned faces = wall->is_outer ? SW_ALL_FACES : SW_ALL_FACES & ~SW_BACK;
+    if (face.max.z == room->box.max.z) faces &= ~SW_TOP;
+    if (face.min.z == 0) faces &= ~SW_BOTTOM;
+    sw_add_box_faces(model, face, faces, paint);
     if (face.min.z == 0)
         sw_add_box_faces(model, (sw_box){{face.min.x, 0, 0}, {face.max.x, 0.018f, 0.11f}}, SW_FRONT | SW_TOP,
                          room->decor.trim);
@@ -119,17 +122,34 @@ static void add_wall(sw_model *model, const sw_house *house, const sw_room *room
     }
     add_masonry(model, room, &wall, (sw_box){{done}, {wall.length, 0, height}}, paint);
     if (done == 0 && sw_chance(model, is_feature ? 0.7f : 0.15f)) add_cladding(model, room, &wall);
-    sw_add_box_faces(model, (sw_box){{0, 0, height - 0.08f}, {wall.length, 0.045f, height}},
-                     SW_FRONT | SW_BOTTOM, room->decor.trim);
 }
 
-static void add_ceiling(sw_model *model, const sw_room *room) {
+// A lowered border round the ceiling, with small lights let into it.
+static void add_soffit(sw_model *model, const sw_house *house, const sw_room *room) {
+    constexpr float BREADTH = 0.5f;
+    const float underside = house->size.z - 0.2f;
+    for (int side = 0; side < 4; side++) {
+        const sw_wall wall = sw_wall_of(house, room, side);
+        model->frame = wall.frame;
+        sw_add_box_faces(
+            model,
+            (sw_box){{SW_WALL, 0, underside}, {wall.length - SW_WALL - BREADTH, BREADTH, house->size.z}},
+            SW_FRONT | SW_BOTTOM, (sw_material){SW_PLASTER, room->decor.trim.colour});
+        const int lights = (int)(wall.length / 2);
+        for (int i = 0; i < lights; i++)
+            sw_add_downlight(model, &room->decor,
+                             (sw_vec3){wall.length * (i + 0.5f) / lights, 0.3f, underside});
+    }
+}
+
+static void add_ceiling(sw_model *model, const sw_house *house, const sw_room *room) {
     const sw_vec3 low = room->box.min, high = room->box.max;
     sw_add_box_faces(model, (sw_box){{low.x, low.y, high.z}, {high.x, high.y, high.z + SW_WALL}}, SW_BOTTOM,
                      (sw_material){SW_PLASTER, room->decor.trim.colour});
     const int columns = sw_max_int(1, (int)roundf((high.x - low.x) / 3.4f)),
               rows = sw_max_int(1, (int)roundf((high.y - low.y) / 3.4f));
-    const float power = 0.2f * (high.x - low.x) * (high.y - low.y) / (columns * rows);
+    const float power =
+        (room->use == SW_HALL ? 0.22f : 0.13f) * (high.x - low.x) * (high.y - low.y) / (columns * rows);
     const bool has_beams = sw_chance(model, room->use == SW_LIVING_ROOM ? 0.7f : 0.25f);
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++)
@@ -143,6 +163,7 @@ static void add_ceiling(sw_model *model, const sw_room *room) {
                 SW_FRONT | SW_BACK | SW_BOTTOM, room->decor.wood);
         }
     }
+    if (!has_beams && room->use != SW_HALL && sw_chance(model, 0.6f)) add_soffit(model, house, room);
 }
 
 void sw_build_room(sw_model *model, const sw_house *house, const sw_room *room) {
@@ -150,7 +171,7 @@ void sw_build_room(sw_model *model, const sw_house *house, const sw_room *room) 
     const sw_box box = room->box;
     sw_add_tiled_box(model, (sw_box){{box.min.x, box.min.y, -SW_WALL}, {box.max.x, box.max.y, 0}}, SW_TOP,
                      room->floor);
-    add_ceiling(model, room);
+    add_ceiling(model, house, room);
     const int feature = sw_pick_below(model, 5);
     const bool has_curtains = room->use != SW_HALL && sw_chance(model, 0.6f);
     for (int side = 0; side < 4; side++) add_wall(model, house, room, side, side == feature, has_curtains);

@@ -4,7 +4,7 @@
 
 constexpr float INDEX_CELL = 0.15f;   // m
 constexpr float CREASE_WIDTH = 0.06f; // m
-constexpr float CREASE_DEPTH = 0.5f;  // the share of light lost at the bottom of a crease
+constexpr float CREASE_DEPTH = 0.45f; // the share of light lost at the bottom of a crease
 constexpr float SKIN = 0.003f;        // m, a surface with a solid this close above it is buried
 
 sw_lattice sw_lattice_over(sw_box box, float cell) {
@@ -22,13 +22,15 @@ void sw_lattice_find(const sw_lattice *lattice, sw_vec3 point, int at[3]) {
     at[2] = sw_clamp_int((int)cells.z, 0, lattice->size[2] - 1);
 }
 
+sw_vec3 sw_block_corner(const sw_block *block, int number, float margin) {
+    const sw_vec3 signs = {number & 1 ? 1 : -1, number & 2 ? 1 : -1, number & 4 ? 1 : -1};
+    const sw_vec3 local = sw_tint(sw_add(block->half, (sw_vec3){margin, margin, margin}), signs);
+    return sw_add(block->pose.position, sw_rotate(block->pose.orientation, local));
+}
+
 sw_walk sw_walk_near_block(const sw_lattice *lattice, const sw_block *block, float margin) {
     sw_box box = SW_EMPTY_BOX;
-    for (int corner = 0; corner < 8; corner++) {
-        const sw_vec3 signs = {corner & 1 ? 1 : -1, corner & 2 ? 1 : -1, corner & 4 ? 1 : -1};
-        const sw_vec3 local = sw_tint(sw_add(block->half, (sw_vec3){margin, margin, margin}), signs);
-        box = sw_box_grow(box, sw_add(block->pose.position, sw_rotate(block->pose.orientation, local)));
-    }
+    for (int corner = 0; corner < 8; corner++) box = sw_box_grow(box, sw_block_corner(block, corner, margin));
     sw_walk walk;
     sw_lattice_find(lattice, box.min, walk.at);
     sw_lattice_find(lattice, box.min, walk.first);
@@ -41,18 +43,14 @@ void sw_walk_on(sw_walk *walk) {
         walk->at[axis] = walk->first[axis];
 }
 
-static inline float distance_within_frame(const sw_block *block, sw_vec3 local) {
+float sw_block_distance(const sw_block *block, sw_vec3 point) {
+    const sw_vec3 local = sw_unrotate(block->pose.orientation, sw_sub(point, block->pose.position));
     sw_vec3 past = sw_sub((sw_vec3){fabsf(local.x), fabsf(local.y), fabsf(local.z)}, block->half);
     if (block->cylinder)
         past = (sw_vec3){sqrtf(local.x * local.x + local.y * local.y) - block->half.x, -1e9f, past.z};
     past = sw_add(past, (sw_vec3){block->rounding, block->rounding, block->rounding});
     const float outside = sw_length((sw_vec3){sw_max(past.x, 0), sw_max(past.y, 0), sw_max(past.z, 0)});
     return outside + sw_min(sw_max(past.x, sw_max(past.y, past.z)), 0) - block->rounding;
-}
-
-float sw_block_distance(const sw_block *block, sw_vec3 point) {
-    return distance_within_frame(block,
-                                 sw_unrotate(block->pose.orientation, sw_sub(point, block->pose.position)));
 }
 
 // Counts each cell's blocks or, once there is room for them, files them from the end of the cell's run.

@@ -32,6 +32,9 @@ typedef struct sw_walk {
 sw_walk sw_walk_near_block(const sw_lattice *lattice, const sw_block *block, float margin);
 void sw_walk_on(sw_walk *walk);
 
+// Bits 0, 1 and 2 of `number` choose the high side in x, y and z.
+sw_vec3 sw_block_corner(const sw_block *block, int number, float margin);
+
 // Signed, in m.
 float sw_block_distance(const sw_block *block, sw_vec3 point);
 

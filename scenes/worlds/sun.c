@@ -1,6 +1,7 @@
 #include "scenes/worlds/sun.h"
 
 #include "core/memory.h"
+#include "scenes/worlds/solids.h"
 
 constexpr float TEXEL = 0.012f;      // m
 constexpr float LIFT = 2.5f * TEXEL; // keeps a surface from shading itself
@@ -32,6 +33,19 @@ static void draw_triangle(sw_sun *sun, sw_vec3 a, sw_vec3 b, sw_vec3 c) {
     }
 }
 
+static void draw_patch(sw_sun *sun, const sw_vec3 corner[4]) {
+    for (int i = 0; i < 2; i++)
+        draw_triangle(sun, on_map(sun, corner[i]), on_map(sun, corner[i + 1]), on_map(sun, corner[i + 2]));
+}
+
+// A ceiling has no upper patch, and a thin one would let light seep in at the top of the walls.
+static void draw_lid(sw_sun *sun, const sw_block *block) {
+    if (block->cylinder || block->rounding > 0) return;
+    sw_vec3 corner[4];
+    for (int i = 0; i < 4; i++) corner[i] = sw_block_corner(block, 4 + i, 0);
+    draw_patch(sun, corner);
+}
+
 bool sw_sun_cast(sw_sun *sun, const sw_model *model, sw_error *error) {
     *sun = (sw_sun){.right = sw_unit(sw_cross((sw_vec3){0, 0, 1}, model->to_sun)), .towards = model->to_sun};
     sun->up = sw_cross(sun->towards, sun->right);
@@ -39,14 +53,14 @@ bool sw_sun_cast(sw_sun *sun, const sw_model *model, sw_error *error) {
     const sw_patch *end = model->patch + model->patches - model->backdrop_patches;
     for (const sw_patch *patch = model->patch; patch < end; patch++)
         for (int i = 0; i < 4; i++) box = sw_box_grow(box, on_map(sun, patch->corner[i]));
+    box.min.z -= 1; // so that 0 in the map is behind everything
     sun->origin = box.min;
     sun->width = (int)(box.max.x - box.min.x) + 2;
     sun->height = (int)(box.max.y - box.min.y) + 2;
     sun->nearest = SW_NEW(float, (size_t)sun->width * sun->height, error);
     if (!sun->nearest) return false;
-    for (const sw_patch *patch = model->patch; patch < end; patch++)
-        for (const sw_vec3 *corner = patch->corner; corner < patch->corner + 2; corner++)
-            draw_triangle(sun, on_map(sun, corner[0]), on_map(sun, corner[1]), on_map(sun, corner[2]));
+    for (const sw_patch *patch = model->patch; patch < end; patch++) draw_patch(sun, patch->corner);
+    for (size_t block = 0; block < model->blocks; block++) draw_lid(sun, &model->block[block]);
     return true;
 }
 

@@ -63,9 +63,16 @@ static void release(lit_model *world) {
 }
 
 // A camera's response: deep shadows, and highlights that level off below white.
-static float develop(float light) {
-    const float exposed = light * (1 + 0.6f * light);
-    return sqrtf(exposed / (0.75f + exposed));
+static float respond(float light) {
+    const float exposed = light * (0.5f + 1.5f * light);
+    return sqrtf(exposed / (0.7f + exposed));
+}
+
+static sw_vec3 develop(sw_vec3 light) {
+    constexpr float SATURATION = 0.74f; // takes back what the steep response adds
+    const float grey = sw_dot(light, (sw_vec3){0.25f, 0.65f, 0.1f});
+    light = sw_lerp((sw_vec3){grey, grey, grey}, light, SATURATION);
+    return (sw_vec3){respond(light.x), respond(light.y), respond(light.z)};
 }
 
 static bool paint(const void *context, const sw_surface_point *point, sw_vec3 *colour) {
@@ -80,8 +87,7 @@ static bool paint(const void *context, const sw_surface_point *point, sw_vec3 *c
         light = sw_add_scaled(light, world->model.sunlight,
                               sw_sun_share(&world->sun, point->position, point->normal));
     }
-    const sw_vec3 sent = sw_tint(light, sw_material_colour(&finish->material, point, finish->size));
-    *colour = (sw_vec3){develop(sent.x), develop(sent.y), develop(sent.z)};
+    *colour = develop(sw_tint(light, sw_material_colour(&finish->material, point, finish->size)));
     return true;
 }
 
