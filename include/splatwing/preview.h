@@ -18,7 +18,8 @@ typedef struct sw_map_point {
 } sw_map_point;
 
 // `longest_side` is 16 to 4096 px.
-[[nodiscard]] sw_map *sw_map_create(const sw_scene *scene, int longest_side, const sw_work *work, sw_error *error);
+[[nodiscard]] sw_map *sw_map_create(const sw_scene *scene, int longest_side, const sw_work *work,
+                                    sw_error *error);
 void sw_map_destroy(sw_map *map);
 
 sw_map_point sw_map_locate(const sw_map *map, sw_vec3 world);
