@@ -5,6 +5,7 @@
 #include "core/h5_sink.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -32,10 +33,16 @@ typedef struct error_printer {
     void *user;
 } error_printer;
 
+// After a header with a wrong checksum, HDF5 1.10 would end the program with lines about an "infinite loop".
+static void stop_printing(void) { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+static void exit_quietly(void) { (void)atexit(stop_printing); }
+
 static error_printer silence(void) {
     error_printer printer = {};
     H5Eget_auto2(H5E_DEFAULT, &printer.print, &printer.user);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    stop_printing();
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, exit_quietly); // once HDF5 has started, so as to run before its own handler
     return printer;
 }
 
