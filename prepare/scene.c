@@ -18,16 +18,25 @@ constexpr float GRID_MARGIN = 1.5f; // m
 // The ground's grid reaches this far past the survey's box, for the size of its cells and what they missed.
 constexpr float SURVEY_MARGIN = 2; // m
 
+// A capture that is both lower and shorter than this is not in metres.
+constexpr float MINIATURE_HEIGHT = 1; // m
+constexpr float MINIATURE_LENGTH = 4; // m
+
 // Less than this is a gap, not a place to fly.
 constexpr float LEAST_AREA = 1; // m^2
 
+// Limits of the search for ground.
 constexpr float LEAST_GROUND = 2; // m^2
 constexpr float AMPLE_GROUND = 8; // m^2
+
+constexpr float MOST_SPARSE_VOLUME = 50'000; // m^3
+constexpr float ONE_SPLAT_DENSITY = 2; // for each m^2: one splat in a patch meets it, so less changes nothing
 
 typedef struct preparation {
     sw_scene *scene;
     const char *name; // of the capture, for messages
     const sw_work *work;
+    sw_vec3 bulk; // m, the size of all but the outermost splats
     sw_ground ground;
 } preparation;
 
@@ -52,10 +61,17 @@ static bool refuse_no_room(const preparation *job, const char *cause, sw_error *
         error, SW_BAD_INPUT,
         "%s has no room to fly: with --up %s and --scale %g it is %.1f x %.1f m and %.1f m high, and "
         "%s; try another --up, or a --scale that gives its true size in metres%s.",
-        job->name, sw_up_name(scene->import.up), scene->import.scale,
-        bulk_length(scene->splats, (sw_vec3){1, 0, 0}), bulk_length(scene->splats, (sw_vec3){0, 1, 0}),
-        bulk_length(scene->splats, (sw_vec3){0, 0, 1}), cause,
-        scene->import.voxel > SW_GROUND_VOXEL ? ", or a smaller --voxel" : "");
+        job->name, sw_up_name(scene->import.up), scene->import.scale, job->bulk.x, job->bulk.y, job->bulk.z,
+        cause, scene->import.voxel > SW_GROUND_VOXEL ? ", or a smaller --voxel" : "");
+}
+
+// Else the drone would be sent over the roof of a doll's house.
+static bool check_size(preparation *job, sw_error *error) {
+    const sw_splats *splats = job->scene->splats;
+    job->bulk = (sw_vec3){bulk_length(splats, (sw_vec3){1, 0, 0}), bulk_length(splats, (sw_vec3){0, 1, 0}),
+                          bulk_length(splats, (sw_vec3){0, 0, 1})};
+    return job->bulk.z >= MINIATURE_HEIGHT || sw_max(job->bulk.x, job->bulk.y) >= MINIATURE_LENGTH ||
+           refuse_no_room(job, "that is a miniature", error);
 }
 
 // The grid around a box of ground with `above` m over it. Voxel centres lie on multiples of the voxel.
@@ -81,26 +97,30 @@ static bool fit_grid(const preparation *job, sw_box box, float above, float marg
     return true;
 }
 
-static bool look_for_ground(preparation *job, float strictness, sw_error *error) {
+static bool look_for_ground(preparation *job, const sw_survey *survey, sw_error *error) {
     const sw_splats *splats = job->scene->splats;
-    sw_survey survey;
-    if (!sw_report(job->work, "Finding the ground", 0, 0, error) ||
-        !sw_survey_splats(splats, strictness, &survey, error))
-        return false;
-    if (!survey.found) return refuse_no_room(job, "nothing in it is opaque", error);
     sw_grid grid;
-    if (!fit_grid(job, survey.box, 0, SURVEY_MARGIN, SW_GROUND_VOXEL, &grid, error)) return false;
+    if (!fit_grid(job, survey->box, 0, SURVEY_MARGIN, SW_GROUND_VOXEL, &grid, error)) return false;
     SW_AUTO_FREE uint8_t *solid = sw_solid_from_splats(&grid, splats, job->work, error);
     sw_ground_release(&job->ground);
-    return solid && sw_ground_find(splats, &grid, solid, survey.density, &job->ground, error);
+    return solid && sw_ground_find(splats, &grid, solid, survey->density, &job->ground, error);
 }
 
 // Where one object holds most of the splats, the floor around it is sparse by comparison. So as long as the
-// ground is no larger than a table, sparser surfaces are let in.
+// ground is no larger than a table, sparser surfaces are let in, short of the distant blur.
 static bool find_ground(preparation *job, sw_error *error) {
     static const float strictness[] = {1, 1.f / 4, 1.f / 16};
-    for (size_t i = 0; i < SW_COUNT(strictness) && job->ground.area < AMPLE_GROUND; i++)
-        if (!look_for_ground(job, strictness[i], error)) return false;
+    for (size_t attempt = 0; attempt < SW_COUNT(strictness) && job->ground.area < AMPLE_GROUND; attempt++) {
+        sw_survey survey;
+        if (!sw_report(job->work, "Finding the ground", 0, 0, error) ||
+            !sw_survey_splats(job->scene->splats, strictness[attempt], &survey, error))
+            return false;
+        if (!survey.found) return refuse_no_room(job, "nothing in it is opaque", error);
+        const sw_vec3 size = sw_sub(survey.box.max, survey.box.min);
+        if (attempt > 0 && size.x * size.y * size.z > MOST_SPARSE_VOLUME) break;
+        if (!look_for_ground(job, &survey, error)) return false;
+        if (survey.density < ONE_SPLAT_DENSITY) break;
+    }
     return job->ground.area >= LEAST_GROUND ||
            refuse_no_room(job, "it has no stretch of level ground with 1 m free above", error);
 }
@@ -139,8 +159,9 @@ sw_scene *sw_scene_build(sw_splats *splats, const sw_import_def *import, const c
     if (!scene) return nullptr;
     *scene = (sw_scene){.import = *import, .splats = SW_TAKE(owned)};
     preparation job = {scene, name, work};
-    const bool prepared = sw_splats_place(splats, import, name, error) && find_ground(&job, error) &&
-                          measure_distances(&job, error) && find_flyable_space(&job, error);
+    const bool prepared = sw_splats_place(splats, import, name, error) && check_size(&job, error) &&
+                          find_ground(&job, error) && measure_distances(&job, error) &&
+                          find_flyable_space(&job, error);
     sw_ground_release(&job.ground);
     if (!prepared) return nullptr;
     scene->hash = sw_scene_hash(scene);

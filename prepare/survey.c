@@ -10,6 +10,9 @@ constexpr float CELL = 0.5f; // m
 constexpr float AMPLE_DENSITY = 150;
 constexpr float TYPICAL_SHARE = 1.f / 7;
 
+// Below this share it is blur in any case.
+constexpr float BLUR_SHARE = 1.f / 500;
+
 // Long enough to pass a wall whose door is narrower than two cells.
 constexpr sw_stride STRIDE = {.reach = 3, .step = 1};
 
@@ -101,7 +104,9 @@ bool sw_survey_splats(const sw_splats *splats, float strictness, sw_survey *surv
     [[gnu::cleanup(sw_cells_release)]] sw_cells cells = {};
     if (!count_splats(splats, &cells, error)) return false;
     if (cells.count == 0) return true;
-    survey->density = strictness * sw_min(AMPLE_DENSITY, TYPICAL_SHARE * typical_density(&cells));
+    const float typical = typical_density(&cells);
+    survey->density =
+        sw_max(BLUR_SHARE * typical, strictness * sw_min(AMPLE_DENSITY, TYPICAL_SHARE * typical));
     qsort(cells.cell, cells.count, sizeof *cells.cell, compare_places);
     keep_tops(&cells, survey->density);
     if (!sw_cells_keep_sheets(&cells, STRIDE, UINT64_MAX, error)) return false;

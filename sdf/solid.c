@@ -115,7 +115,7 @@ static uint32_t sample_limit(const voxeliser *job, const sw_splat *splat, size_t
 #pragma omp parallel for num_threads(threads) reduction(+ : splats[ : 32], samples[ : 32])
     for (size_t i = 0; i < count; i++) {
         const uint32_t wanted = find_footprint(job, &splat[i]).samples;
-        const int width = __builtin_stdc_bit_width(wanted);
+        const int width = wanted ? 32 - __builtin_clz(wanted) : 0;
         splats[width]++, samples[width] += wanted;
     }
     const uint64_t budget =
@@ -128,7 +128,7 @@ static uint32_t sample_limit(const voxeliser *job, const sw_splat *splat, size_t
     return UINT32_MAX;
 }
 
-static void add_cover(const voxeliser *job, sw_vec3 at, uint32_t units) {
+[[gnu::always_inline]] static inline void add_cover(const voxeliser *job, sw_vec3 at, uint32_t units) {
     size_t voxel;
     if (sw_grid_find_coordinates(&job->grid, at, &voxel) &&
         atomic_load_explicit(&job->cover[voxel], memory_order_relaxed) < SOLID_UNITS)
@@ -152,7 +152,7 @@ static void spread_splat(const voxeliser *job, const sw_splat *splat, uint32_t s
     for (uint32_t sample = 0; sample < samples; sample++) {
         sw_vec3 at = print.centre;
         for (int i = 0; i < 3; i++) {
-            const double even = (uint32_t)(first * (i + 1) + sample * steps[i]) * 0x1p-32;
+            const double even = (first * (i + 1) + sample * steps[i]) * 0x1p-32;
             const double rank = print.first_rank[i] + even * print.rank_span[i];
             at = sw_add_scaled(at, print.axis[i], sigmas_at_rank(job->quantile, rank));
         }

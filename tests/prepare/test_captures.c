@@ -2,9 +2,8 @@
 #include "imaging/image.h"
 #include "prepare/scene.h"
 #include "sdf/grid.h"
+#include "splatwing/inputs.h"
 #include "tests/support/check.h"
-
-#include <stdio.h>
 
 static sw_error error;
 constexpr int POSES = 256;
@@ -18,19 +17,12 @@ typedef struct capture {
 // The showroom's ceiling is 2.7 m over its floor. The garden has banks and clipped hedges beside its path.
 static const capture showroom = {"showroom", 170, 230, 1.7f}, garden = {"garden", 800, 1250, 2.8f};
 
-static void read_poses(const capture *place, sw_pose poses[POSES]) {
-    FILE *file = fopen(shared_path("scenes/%s-views/poses.tum", place->name), "r");
-    if (!file) fail_at(__FILE__, __LINE__, "No poses for %s", place->name);
-    int count = 0;
-    for (char line[512]; count < POSES && fgets(line, sizeof line, file);) {
-        if (line[0] == '#') continue;
-        float v[8];
-        char *at = line;
-        for (int i = 0; i < 8; i++) v[i] = strtof(at, &at);
-        poses[count++] = (sw_pose){{v[1], v[2], v[3]}, {v[4], v[5], v[6], v[7]}};
-    }
-    fclose(file);
-    if (count != POSES) fail_at(__FILE__, __LINE__, "%s has %d poses", place->name, count);
+static sw_pose *read_poses(const capture *place) {
+    size_t count;
+    sw_pose *poses = sw_poses_read(shared_path("scenes/%s-views/poses.tum", place->name), &count, &error);
+    assert_ok(poses, error);
+    assert_int_equal(count, POSES);
+    return poses;
 }
 
 static sw_scene *prepare(const capture *place, int level, float voxel, int threads) {
@@ -70,8 +62,7 @@ static void assert_near_walking_height(const sw_scene *scene, const capture *pla
 }
 
 static void assert_flyable_space(const sw_scene *scene, const capture *place) {
-    sw_pose poses[POSES];
-    read_poses(place, poses);
+    SW_AUTO_FREE sw_pose *poses = read_poses(place);
     int held = 0;
     for (size_t i = 0, voxel; i < POSES; i++)
         held += sw_grid_find(&scene->sdf->grid, poses[i].position, &voxel) && scene->flyable[voxel];
@@ -84,8 +75,7 @@ static void assert_flyable_space(const sw_scene *scene, const capture *place) {
 
 // What the reference views show within 8 m, inside the grid, has a solid voxel at it or next to it.
 static void assert_seen_is_solid(const sw_scene *scene, const capture *place) {
-    sw_pose poses[POSES];
-    read_poses(place, poses);
+    SW_AUTO_FREE sw_pose *poses = read_poses(place);
     int seen = 0, missed = 0;
     for (int view = 0; view < 8; view++) {
         SW_AUTO(sw_grey16_image) *depth = sw_png_read_grey16(
@@ -127,11 +117,20 @@ TEST(the_showroom_is_the_same_in_finer_voxels) {
     assert_flyable_space(scene, &showroom);
 }
 
+TEST(a_showroom_scaled_far_too_small_is_refused) {
+    static const float scales[] = {0.1f, 0.01f};
+    for (size_t i = 0; i < SW_COUNT(scales); i++)
+        assert_refused(sw_scene_open(shared_path("scenes/showroom"),
+                                     &(sw_import_def){SW_UP_PLUS_Z, scales[i], 1}, nullptr, nullptr, &error),
+                       error, "no room to fly");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_showroom_is_flyable_where_it_was_walked),
         cmocka_unit_test(the_garden_is_flyable_where_it_was_walked),
         cmocka_unit_test(the_showroom_is_the_same_in_finer_voxels),
+        cmocka_unit_test(a_showroom_scaled_far_too_small_is_refused),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

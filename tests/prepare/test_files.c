@@ -15,6 +15,13 @@
 static sw_error error;
 static const sw_import_def upright = {SW_UP_PLUS_Z};
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+
+// HDF5 1.10 loses a few hundred bytes each time that it meets a header with a wrong checksum.
+const char *__lsan_default_suppressions(void) { return "leak:libhdf5"; }
+#endif
+
 static void assert_same_scene(const sw_scene *a, const sw_scene *b) {
     const sw_splats *first = a->splats, *second = b->splats;
     const size_t voxels = sw_grid_count(&a->sdf->grid);
@@ -212,6 +219,16 @@ TEST(the_cache_goes_by_contents_and_options) {
     assert_int_equal(count_files(cache, nullptr, 0), 5);
 }
 
+TEST(a_built_in_world_is_upright_and_not_cached) {
+    const char *cache = scratch_path("world cache");
+    SW_AUTO(sw_scene) *scene = sw_scene_open("builtin:indoor-1", nullptr, cache, nullptr, &error);
+    assert_ok(scene, error);
+    assert_int_equal(scene->import.up, SW_UP_PLUS_Z);
+    assert_between(scene->bounds.min.z, 0.2, 0.5);
+    assert_between(scene->bounds.max.z, 1.9, 2.7);
+    assert_false(sw_is_folder(cache));
+}
+
 TEST(a_damaged_entry_is_rebuilt) {
     const char *capture = write_capture("room.ply", 5), *cache = scratch_path("damaged cache");
     char entry[1024];
@@ -245,6 +262,7 @@ int main(void) {
         cmocka_unit_test(edited_newer_and_foreign_files_are_refused),
         cmocka_unit_test(a_capture_needs_up_for_flying_but_not_for_drawing),
         cmocka_unit_test(the_cache_goes_by_contents_and_options),
+        cmocka_unit_test(a_built_in_world_is_upright_and_not_cached),
         cmocka_unit_test(a_damaged_entry_is_rebuilt),
         cmocka_unit_test(a_full_or_unusable_cache_does_not_stop_the_run),
     };

@@ -201,6 +201,13 @@ TEST(every_stage_can_be_cancelled_and_threads_change_nothing) {
     assert_int_equal(scene->hash, expected->hash);
 }
 
+// The same on every CPU. A change that moves this hash must raise the version, or caches would go stale.
+TEST(the_preparation_is_that_of_its_version) {
+    SW_AUTO(sw_scene) *scene = furnished_room();
+    assert_int_equal(SW_PREPARATION_VERSION, 1);
+    assert_int_equal(scene->hash, 0x45f78543e87183f6);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_empty_room_is_flyable_up_to_its_clearance_at_any_density),
@@ -216,6 +223,7 @@ int main(void) {
         cmocka_unit_test(a_scene_with_no_room_to_fly_says_its_size_and_the_options),
         cmocka_unit_test(bad_options_are_refused_by_name),
         cmocka_unit_test(every_stage_can_be_cancelled_and_threads_change_nothing),
+        cmocka_unit_test(the_preparation_is_that_of_its_version),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }
