@@ -18,10 +18,10 @@ static bool save(sw_image *drawn, const char *name, json_t *report, sw_error *er
     return sw_png_write(path, picture->rgb, picture->width, picture->height, error);
 }
 
-static bool save_pictures(const char *folder, const sw_work *work, json_t *report, sw_error *error) {
+static bool save_pictures(const char *folder, const sw_scene *scene, const sw_work *work, json_t *report,
+                          sw_error *error) {
     SW_AUTO(sw_corpus) *corpus = sw_corpus_open(folder, error);
-    SW_AUTO(sw_scene) *scene = corpus ? sw_scene_open(WORLD, nullptr, nullptr, work, error) : nullptr;
-    if (!scene) return false;
+    if (!corpus) return false;
     size_t number = 0; // the user may have added scenes since the last demo
     while (number < corpus->scene_count && corpus->scenes[number].hash != scene->hash) number++;
     return save(sw_flight_map(corpus, number, scene, FLIGHTS, work, error), "map", report, error) &&
@@ -30,14 +30,20 @@ static bool save_pictures(const char *folder, const sw_work *work, json_t *repor
 
 static json_t *run(const sw_arguments *, const sw_work *work, sw_error *error) {
     SW_AUTO_FREE char *folder = sw_format(error, "%s/corpus", output);
-    sw_generate_def def = {folder, &WORLD, 1, .settings = sw_corpus_settings_default(),
+    SW_AUTO(sw_scene) *scene = folder ? sw_scene_open(WORLD, nullptr, nullptr, work, error) : nullptr;
+    if (!scene) return nullptr;
+    sw_generate_def def = {folder,
+                           &WORLD,
+                           1,
+                           .scenes = (const sw_scene *[]){scene},
+                           .settings = sw_corpus_settings_default(),
                            .trajectories = FLIGHTS};
     def.settings.images = SW_IMAGES_JPEG;
     def.settings.renderer = sw_options_renderer();
     sw_generate_result result;
-    if (!folder || !sw_corpus_generate(&def, work, &result, error)) return nullptr;
+    if (!sw_corpus_generate(&def, work, &result, error)) return nullptr;
     json_auto_t *report = sw_report_run(folder, &result);
-    return save_pictures(folder, work, report, error) ? json_incref(report) : nullptr;
+    return save_pictures(folder, scene, work, report, error) ? json_incref(report) : nullptr;
 }
 
 static const sw_option_group OPTIONS = {

@@ -44,16 +44,24 @@ static json_t *describe_corpus(const char *folder, sw_error *error) {
     return report;
 }
 
-// A capture is only read: preparing it takes long, and fails where there is no room to fly.
+static json_t *describe_capture(const char *path, const sw_work *work, sw_error *error) {
+    SW_AUTO(sw_splats) *splats = sw_scene_open_splats(path, &sw_options.import, work, error);
+    return splats ? sw_report_splats(splats) : nullptr;
+}
+
 static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error *error) {
     const char *path = arguments->operands[0];
     if (sw_is_corpus(path)) return describe_corpus(path, error);
-    if (sw_is_meant_as_prepared(path) || sw_is_built_in(path)) {
-        SW_AUTO(sw_scene) *scene = sw_scene_open(path, &sw_options.import, sw_cache_folder(), work, error);
-        return scene ? sw_report_scene(scene) : nullptr;
-    }
-    SW_AUTO(sw_splats) *splats = sw_scene_open_splats(path, &sw_options.import, work, error);
-    return splats ? sw_report_splats(splats) : nullptr;
+    const bool is_capture = !sw_is_meant_as_prepared(path) && !sw_is_built_in(path);
+    if (is_capture && sw_options.import.up == SW_UP_UNSTATED) return describe_capture(path, work, error);
+    SW_AUTO(sw_scene) *scene = sw_scene_open(path, &sw_options.import, sw_cache_folder(), work, error);
+    if (scene) return sw_report_scene(scene);
+    if (!is_capture || error->status != SW_BAD_INPUT) return nullptr;
+    // A capture that can be read but not flown in is still described.
+    json_auto_t *reason = sw_json_text(error->message);
+    json_t *report = describe_capture(path, work, error);
+    json_object_set(report, "not_flyable", reason);
+    return report;
 }
 
 const sw_command sw_info_command = {{.name = "info",

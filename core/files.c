@@ -89,11 +89,12 @@ void sw_drafts_remove_stale(const char *folder, bool (*is_mine)(const char *name
     static const char PATTERN[] = "*.????????.partial";
     DIR *listing = opendir(folder);
     if (!listing) return;
+    const int descriptor = dirfd(listing);
     for (const struct dirent *entry; (entry = readdir(listing));) {
         if (fnmatch(PATTERN, entry->d_name, 0) != 0) continue;
         char name[sizeof entry->d_name] = {};
         memcpy(name, entry->d_name, strlen(entry->d_name) - strlen(PATTERN + 1));
-        if (is_mine(name, user)) remove_if_stale(dirfd(listing), entry->d_name);
+        if (descriptor >= 0 && is_mine(name, user)) remove_if_stale(descriptor, entry->d_name);
     }
     closedir(listing);
 }

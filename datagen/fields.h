@@ -22,8 +22,8 @@ typedef enum sw_field_id : int {
 typedef struct sw_field {
     const char *name, *ending; // a later camera's name goes between the two
     sw_h5_type type;
-    size_t columns;           // 0: no such axis
     bool is_picture;          // height and width come before the columns
+    size_t columns;           // 0: no such axis
     size_t array_at, rows_at; // offsets in an sw_flight
     const char *units, *frame, *column_names;
 } sw_field;
@@ -51,7 +51,7 @@ typedef struct sw_dataset {
     sw_h5_shape shape;
 } sw_dataset;
 
-sw_dataset sw_dataset_of(sw_field_id field, size_t trajectory, const sw_rig *rig, int camera, size_t rows);
+sw_dataset sw_dataset_of(sw_field_id id, size_t trajectory, const sw_rig *rig, int camera, size_t rows);
 
 void *sw_flight_array(const sw_flight *flight, sw_field_id field);
 size_t sw_flight_rows(const sw_flight *flight, sw_field_id field);

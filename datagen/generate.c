@@ -24,7 +24,8 @@ typedef struct run {
 // One scene's turn. The task and the renderer are made only if there is something to write.
 typedef struct turn {
     run *run;
-    sw_scene *scene;
+    const sw_scene *scene;
+    sw_scene *opened; // the same, unless it is the caller's
     char *name;
     sw_shelf shelf;
     json_t *entry;
@@ -38,7 +39,7 @@ typedef struct turn {
 static void end_turn(turn *self) {
     sw_renderer_destroy(self->renderer);
     sw_task_destroy(self->task);
-    sw_scene_destroy(self->scene);
+    sw_scene_destroy(self->opened);
     json_decref(self->entry);
     free(self->name);
     free(self->missing);
@@ -179,7 +180,9 @@ static bool begin_turn(turn *self, size_t source, sw_error *error) {
     const sw_generate_def *def = all->def;
     json_auto_t *manifest = sw_manifest_for(def->folder, all->settings, error);
     if (!manifest) return false;
-    self->scene = sw_scene_open(def->sources[source], &def->import, def->cache_folder, all->work, error);
+    if (!def->scenes)
+        self->opened = sw_scene_open(def->sources[source], &def->import, def->cache_folder, all->work, error);
+    self->scene = def->scenes ? def->scenes[source] : self->opened;
     self->name = self->scene ? sw_scene_name(def, source, self->scene, manifest, error) : nullptr;
     if (!self->name) return false;
     self->shelf = (sw_shelf){def->folder, self->name, self->scene->hash, all->settings};
@@ -215,7 +218,7 @@ static bool check_def(const sw_generate_def *def, sw_error *error) {
                        def->parts);
     if (access(def->folder, F_OK) == 0 && !sw_make_folder(def->folder, error)) return false;
     // A mistyped name should not wait for the scenes before it.
-    for (size_t i = 0; i < def->source_count; i++)
+    for (size_t i = 0; !def->scenes && i < def->source_count; i++)
         if (!sw_is_built_in(def->sources[i]) && access(def->sources[i], R_OK) != 0)
             return sw_fail_system(error, "Cannot open %s", def->sources[i]);
     return sw_settings_check(&def->settings, error);

@@ -6,7 +6,7 @@
 
 [[nodiscard]] bool sw_settings_check(const sw_corpus_settings *settings, sw_error *error);
 
-json_t *sw_settings_to_json(const sw_corpus_settings *settings);
+json_t *sw_settings_to_json(const sw_corpus_settings *given);
 [[nodiscard]] bool sw_settings_from_json(json_t *stored, const char *path, sw_corpus_settings *settings,
                                          sw_error *error);
 

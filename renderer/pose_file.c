@@ -17,10 +17,13 @@ constexpr int TUM_FIELDS = POSE_VALUES + 1;   // and the time before them
 constexpr float ROUNDED_LENGTH_ERROR = 0.02f; // of a quaternion typed to two digits
 constexpr float EXACT_LENGTH_ERROR = 1e-6f;
 static const char BLANKS[] = " \t\"'\xc2\xa0"; // with quotes, and the two bytes of a no-break space
+static const char PUNCTUATION[] = " \t,;:|()[]";
 
 typedef struct row {
     int count;
+    int filled; // without the empty fields at the end
     char *field[MAX_FIELDS];
+    char text[MAX_LINE + 1];
 } row;
 
 // Which field holds each of a pose's values.
@@ -45,17 +48,15 @@ bool sw_accept_rotation(sw_quat *rotation) {
     return true;
 }
 
-// A comma separates fields, unless blanks alone give a whole row and no comma stands beside one.
+// Commas are decimal if each stands between digits and blanks alone give a whole row.
 static const char *separators_of(const char *line) {
     if (strpbrk(line, ";|")) return ";|";
+    for (const char *comma = line; (comma = strchr(comma, ',')); comma++)
+        if (comma == line || !isdigit((unsigned char)comma[-1]) || !isdigit((unsigned char)comma[1]))
+            return ",";
     int words = 0;
-    bool loose_comma = false;
-    for (const char *word = line + strspn(line, BLANKS); *word; word += strspn(word, BLANKS), words++) {
-        const size_t length = strcspn(word, BLANKS);
-        loose_comma |= word[0] == ',' || word[length - 1] == ',';
-        word += length;
-    }
-    return strchr(line, ',') && (loose_comma || words < POSE_VALUES) ? "," : BLANKS;
+    for (const char *word = line; *(word += strspn(word, BLANKS)); word += strcspn(word, BLANKS)) words++;
+    return strchr(line, ',') && words < POSE_VALUES ? "," : BLANKS;
 }
 
 static char *trim(char *text) {
@@ -64,30 +65,30 @@ static char *trim(char *text) {
     return text;
 }
 
-// Leaves out empty fields, and a header's units: "x [m]" and "x(m)" are "x".
-static row split(char *line) {
-    const char *separators = separators_of(line);
-    row fields = {};
-    for (char *field; fields.count < MAX_FIELDS && (field = strsep(&line, separators));) {
-        field[strcspn(field, "[(")] = '\0';
+// A run of blanks is one separator, but two commas have an empty field between them.
+static void split(const char *line, const char *separators, row *fields) {
+    char *rest = memcpy(fields->text, line, strlen(line) + 1);
+    fields->count = fields->filled = 0;
+    for (char *field; fields->count < MAX_FIELDS && (field = strsep(&rest, separators));) {
         field = trim(field);
-        if (*field) fields.field[fields.count++] = field;
+        if (*field || !strchr(separators, ' ')) fields->field[fields->count++] = field;
+        if (*field) fields->filled = fields->count;
     }
-    return fields;
 }
 
 static bool to_number(const reader *file, char *field, float *number) {
     char *comma = strchr(field, ','), *end;
     if (comma && !strchr(field, '.')) *comma = '.';
     *number = strtof_l(field, &end, file->locale);
-    return *end == '\0';
+    return end != field && *end == '\0';
 }
 
 // The value that a column's name stands for, or -1: "tx", "pos_x" and "p_RS_R_x" are 0, "orientation.w" is 6.
 static int value_named(const char *name) {
     static const char AXES[] = "xyzw";
-    const size_t length = strlen(name);
-    const char *axis = strchr(AXES, tolower((unsigned char)name[length - 1]));
+    size_t length = strcspn(name, "[("); // units may follow
+    while (length > 0 && !isalnum((unsigned char)name[length - 1])) length--;
+    const char *axis = length ? strchr(AXES, tolower((unsigned char)name[length - 1])) : nullptr;
     if (!axis) return -1;
     const bool is_short = length <= 2 || !isalpha((unsigned char)name[length - 2]); // unlike "trajectory"
     const int initial = is_short ? tolower((unsigned char)name[0]) : 0;
@@ -98,16 +99,20 @@ static int value_named(const char *name) {
 }
 
 // A title or a comment that names all seven values sets their order.
-static void read_header(reader *file, const row *header) {
-    layout named = {.fields = header->count};
+static bool read_header(reader *file, const char *line, const char *separators) {
+    row header;
+    split(line, separators, &header);
+    layout named = {.fields = header.count};
     unsigned found = 0;
-    for (int column = header->count - 1; column >= 0; column--) {
-        const int value = value_named(header->field[column]);
+    for (int column = header.count - 1; column >= 0; column--) {
+        const int value = value_named(header.field[column]);
         if (value < 0) continue;
         named.column[value] = column;
         found |= 1u << value;
     }
-    if (found == (1u << POSE_VALUES) - 1) file->named = named;
+    if (found != (1u << POSE_VALUES) - 1) return false;
+    file->named = named;
+    return true;
 }
 
 // For a header with other words in it: the time, then the values in the header's order.
@@ -120,11 +125,12 @@ static layout compact(layout named) {
 }
 
 static bool read_pose(reader *file, const row *fields, sw_error *error) {
-    const layout order = fields->count == file->named.fields ? file->named : compact(file->named);
-    if (fields->count != order.fields)
+    const bool as_named = fields->count == file->named.fields;
+    const layout order = as_named ? file->named : compact(file->named);
+    if (!as_named && fields->filled != TUM_FIELDS)
         return sw_fail(error, SW_BAD_INPUT,
                        "%s, line %zu has %d values, but a pose needs 8: t x y z qx qy qz qw.", file->path,
-                       file->line, fields->count);
+                       file->line, fields->filled);
     float value[POSE_VALUES];
     for (int i = 0; i < POSE_VALUES; i++) {
         char *field = fields->field[order.column[i]];
@@ -143,26 +149,28 @@ static bool read_pose(reader *file, const row *fields, sw_error *error) {
     return true;
 }
 
-// Words may stand above the poses, and a header may be repeated among them. A row with a typing error is
-// mostly numbers, so it is never taken for either.
-static bool is_title(const reader *file, const row *fields) {
-    int numbers = 0, names = 0;
-    for (int i = 0; i < fields->count; i++) {
-        numbers += to_number(file, fields->field[i], &(float){});
-        names += value_named(fields->field[i]) >= 0;
-    }
-    return 2 * numbers <= fields->count && (file->count == 0 || names >= POSE_VALUES);
+// A row with a typing error is still mostly numbers, so it is never taken for a title.
+static bool is_mostly_words(const reader *file, const row *fields) {
+    int balance = 0;
+    for (int i = 0; i < fields->count; i++)
+        if (*fields->field[i]) balance += to_number(file, fields->field[i], &(float){}) ? -1 : 1;
+    return balance >= 0;
 }
 
+// Any words may stand above the poses, but among them only a header.
 static bool read_line(reader *file, char *line, sw_error *error) {
     line = trim(line);
     const bool is_comment = *line == '#' || *line == '%' || *line == '/';
     line += strspn(line, "#%/");
-    line[strcspn(line, "#")] = '\0';
-    const row fields = split(line);
-    if (fields.count > 0 && !is_comment && !is_title(file, &fields)) return read_pose(file, &fields, error);
-    if (file->count == 0 || !is_comment) read_header(file, &fields);
-    return true;
+    char *remark = is_comment ? nullptr : strstr(line, " #");
+    if (remark) *remark = '\0';
+    const char *separators = separators_of(line);
+    row fields;
+    split(line, separators, &fields);
+    if (fields.filled == 0) return true;
+    if (!is_comment && !is_mostly_words(file, &fields)) return read_pose(file, &fields, error);
+    const bool is_header = read_header(file, line, separators) || read_header(file, line, PUNCTUATION);
+    return is_header || is_comment || file->count == 0 || read_pose(file, &fields, error);
 }
 
 static bool read_lines(reader *file, sw_span text, sw_error *error) {

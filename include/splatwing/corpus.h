@@ -32,7 +32,8 @@ typedef struct sw_generate_def {
     const char *const *sources; // (source_count) as sw_scene_open takes them
     size_t source_count;
     sw_import_def import;
-    const char *cache_folder; // as sw_scene_open takes it
+    const char *cache_folder;      // as sw_scene_open takes it
+    const sw_scene *const *scenes; // (source_count) already open, which `sources` then only names; or nullptr
     sw_corpus_settings settings;
     size_t trajectories; // for each scene
     int part, parts;     // this run's share of the shards, from 0; `parts` 0 means 1

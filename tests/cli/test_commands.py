@@ -31,6 +31,7 @@ def test_info_on_a_capture_and_its_scene(capture, scene):
     assert (raw["kind"], raw["splats"], raw["sh_degree"], raw["dropped"]) == ("splats", splats, 0, 0)
     assert raw["extent"] == {"min": [0, 0, 0], "max": [4, 3, 2.2]}
     assert (prepared["kind"], prepared["splats"], prepared["up"]) == ("scene", splats, "+z")
+    assert report("info", capture, "--up", "+z") == prepared
     assert 3 * 2 < prepared["navigable_area_m2"] < 4 * 3
     assert re.search(rf"^splats +{splats}$", run("info", scene).stdout, re.MULTILINE)
     assert np.std(Image.open(scene.with_name("room-preview.png"))) > 10

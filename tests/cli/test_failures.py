@@ -5,7 +5,7 @@ import subprocess
 
 import numpy as np
 import pytest
-from program import QUICK, command, files_in, generate, refusal, run, sentence, write_poses, write_room
+from program import QUICK, command, files_in, generate, refusal, report, sentence, write_poses, write_room
 
 COMMANDS = ["import", "info", "render", "generate", "bench"]
 
@@ -45,8 +45,8 @@ def test_no_room_to_fly(poses, tmp_path):
     for name in ("import", "generate", "bench"):
         assert "box.ply" in refusal(*arguments(name, box, poses, out))
     assert not files_in(out)
-    for name in ("info", "render"):
-        assert run(*arguments(name, box, poses, out)).returncode == 0
+    assert "no room to fly" in report(*arguments("info", box, poses, out))["not_flyable"]
+    assert report(*arguments("render", box, poses, out))["views"] == 1
 
 
 def test_routes_longer_than_the_scene_leave_no_trace(scene, tmp_path):

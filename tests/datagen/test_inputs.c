@@ -22,15 +22,14 @@ TEST(pose_files_as_people_save_them) {
         "Flight 3\n\nTime,X,Y,Z,QX,QY,QZ,QW\n0,1.5,-2,3,0,0.6,0,0.8,\n,,,,,,,\n1, 4, 5, 6, 1, 0, 0, 0\n",
         "sep=;\n0;1,5;-2;3;0;0,6;0;0,8\n1;4;5;6;1;0;0;0\n",
         "0\t1,5\t-2\t3\t0\t0,6\t0\t0,8\n1\t4\t5\t6\t1\t0\t0\t0\n",
-        "\"0\",\"1.5\",\"-2\",\"3\",\"0\",\"0.6\",\"0\",\"0.8\"\n\"1\",\"4\",\"5\",\"6\",\"1\",\"0\",\"0\","
-        "\"0\"\n",
+        "\"0\",\"1.5\",\"-2\",3,0,0.6,0,\"0.8\"\n1,4,5,6,1,0,0,0\n",
         "a.png 1.5 -2 3 0 0.6 0 0.8\nt x y z qx qy qz qw\nb.png 4 5 6 1 0 0 0\n",
         "# trajectory t x y z qw qx qy qz in metres\n0 1.5 -2 3 0.8 0 0.6 0\n1 4 5 6 0 1 0 0\n",
+        ",t,x [m],y [m],z [m],qw [],qx [],qy [],qz "
+        "[],note\n0,0,1.5,-2,3,0.8,0,0.6,0,\n1,1,4,5,6,0,1,0,0,ok\n",
+        "# Poses, as time, (x y z), (qw qx qy qz).\n0 1.5 -2 3 0.8 0 0.6 0\n1 4 5 6 0 1 0 0\n",
         "x y z qx qy qz qw\n1.5 -2 3 0 0.6 0 0.8\n4 5 6 1 0 0 0\n",
-        ("#timestamp [ns], p_RS_R_x [m], p_RS_R_y [m], p_RS_R_z [m], q_RS_w [], q_RS_x [], q_RS_y [], q_RS_z "
-         "[], "
-         "v_RS_R_x [m "
-         "s^-1]\n1403636580838555648,1.5,-2,3,0.8,0,0.6,0,9\n1403636580843555328,4,5,6,0,1,0,0,9\n"),
+        "#t [ns],p_x [m],p_y,p_z,q_w [],q_x,q_y,q_z,v_x [m s^-1]\n7,1.5,-2,3,.8,0,.6,0,9\n8,4,5,6,0,1,0,0,9",
     };
     const sw_pose expected[] = {{{1.5f, -2, 3}, {0, 0.6f, 0, 0.8f}}, {{4, 5, 6}, {1, 0, 0, 0}}};
     for (size_t form = 0; form < SW_COUNT(FORMS); form++) {
@@ -50,7 +49,9 @@ TEST(faulty_pose_files_name_the_line) {
         {"0 1 2 3 0 0 0 1\r\n1 2 3 4 0 0\r\n", "line 2 has 6 values"},
         {"1 2 3 0 0 0 1\n", "line 1 has 7 values"},
         {"1 0 0 0 0 1 0 0 0 0 1 0\n", "line 1 has 12 values"},
-        {"0,1,,3,0,0,0,1\n", "line 1 has 7 values"},
+        {"0,1,,3,0,0,0,1\n", "line 1: \"\""},
+        {"0,1,#N/A,3,0,0,0,1\n", "line 1: \"#N/A\""},
+        {"0,1,(2),3,0,0,0,1\n", "line 1: \"(2)\""},
         {"0 1 2O 3 0 0 0 1\n1 1 2 3 0 0 0 1\n", "line 1: \"2O\""},
         {"0 1 2 3 0 0 0 1\nlost tracking\n", "line 2 has 2 values"},
         {"0 nan 2 3 0 0 0 1\n", "not a finite number"},
