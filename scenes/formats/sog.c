@@ -13,10 +13,9 @@ constexpr int MAX_SH_TERMS = 15;
 
 typedef enum attribute : int { CENTRES, ROTATIONS, SCALES, COLOURS, HARMONICS, ATTRIBUTES } attribute;
 
-static const struct {
-    const char *key;
-    int pictures;
-} STORED[ATTRIBUTES] = {{"means", 2}, {"quats", 1}, {"scales", 1}, {"sh0", 1}, {"shN", 2}};
+static const char *const KEYS[ATTRIBUTES] = {"means", "quats", "scales", "sh0", "shN"};
+
+static int count_pictures(attribute which) { return which == CENTRES || which == HARMONICS ? 2 : 1; }
 
 typedef struct sw_sog {
     sw_bundle bundle;
@@ -31,7 +30,7 @@ typedef struct picture {
 } picture;
 
 static const json_t *field(const sw_sog *sog, attribute which, const char *key) {
-    return json_object_get(json_object_get(sog->bundle.index, STORED[which].key), key);
+    return json_object_get(json_object_get(sog->bundle.index, KEYS[which]), key);
 }
 
 static const char *picture_name(const sw_sog *sog, attribute which, int number) {
@@ -75,7 +74,7 @@ static bool read_range(const sw_sog *sog, attribute which, int channel, float ra
     for (int end = 0; end < 2; end++) {
         const json_t *stored = field(sog, which, end ? "maxs" : "mins");
         const json_t *number = json_is_array(stored) ? json_array_get(stored, channel) : stored;
-        if (!json_is_number(number)) return sw_fail_index(&sog->bundle, STORED[which].key, error);
+        if (!json_is_number(number)) return sw_fail_index(&sog->bundle, KEYS[which], error);
         range[end] = (float)json_number_value(number);
     }
     return true;
@@ -187,7 +186,7 @@ static bool decode_harmonics(const sw_sog *sog, const picture image[2], sw_splat
 }
 
 static bool find_degree(sw_sog *sog, sw_error *error) {
-    if (!json_is_object(json_object_get(sog->bundle.index, STORED[HARMONICS].key))) return true;
+    if (!json_is_object(json_object_get(sog->bundle.index, KEYS[HARMONICS]))) return true;
     picture palette = {};
     if (!load_picture(sog, HARMONICS, 0, false, &palette, error)) return false;
     for (sog->sh_degree = 1; sog->sh_degree <= 3; sog->sh_degree++)
@@ -231,6 +230,8 @@ static bool is_antialiased(const sw_sog *sog) {
            (model && strcmp(model, "antialiased") == 0);
 }
 
+typedef bool decoder(const sw_sog *sog, const picture *image, sw_splats *splats, sw_error *error);
+
 typedef struct decoding {
     const sw_sog_parts *parts;
     sw_splats *splats;
@@ -239,17 +240,18 @@ typedef struct decoding {
 // A job is one attribute of one part, so only a few pictures are in memory at a time. Neighbouring jobs
 // take different parts, which keeps threads off each other's cache lines.
 static bool decode_attribute(void *context, size_t number, sw_error *error) {
-    static typeof(decode_centres) *const DECODERS[ATTRIBUTES] = {
-        decode_centres, decode_rotations, decode_scales, decode_colours, decode_harmonics};
+    static decoder *const DECODERS[ATTRIBUTES] = {decode_centres, decode_rotations, decode_scales,
+                                                  decode_colours, decode_harmonics};
     const decoding *job = context;
     const sw_sog *sog = &job->parts->part[number % job->parts->count];
     const attribute which = number / job->parts->count;
     if (which == HARMONICS && (sog->sh_degree == 0 || job->splats->sh_degree == 0)) return true;
     picture image[2] = {};
-    bool decoded = true;
-    for (int i = 0; decoded && i < STORED[which].pictures; i++)
-        decoded = load_picture(sog, which, i, true, &image[i], error);
-    decoded = decoded && DECODERS[which](sog, image, job->splats, error);
+
+    const bool decoded =
+        load_picture(sog, which, 0, true, &image[0], error) &&
+        (count_pictures(which) == 1 || load_picture(sog, which, 1, true, &image[1], error)) &&
+        DECODERS[which](sog, image, job->splats, error);
     free(image[0].pixel);
     free(image[1].pixel);
     return decoded;
@@ -272,7 +274,7 @@ sw_splats *sw_sog_decode(const sw_sog_parts *parts, const char *name, const sw_w
 
 static bool hash_pictures(const sw_sog *sog, XXH3_state_t *hash, sw_error *error) {
     for (attribute which = 0; which < (sog->sh_degree ? ATTRIBUTES : HARMONICS); which++)
-        for (int number = 0; number < STORED[which].pictures; number++) {
+        for (int number = 0; number < count_pictures(which); number++) {
             [[gnu::cleanup(sw_member_release)]] sw_member member = {};
             if (!read_picture_file(sog, which, number, &member, error)) return false;
             XXH3_64bits_update(hash, member.file.bytes, member.file.size);

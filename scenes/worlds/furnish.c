@@ -16,6 +16,7 @@ typedef struct piece {
 } piece;
 
 static const piece HALL[] = {{sw_add_sideboard, AT_WALL, 1.4f, 0.36f, 0, 2.2f, 2},
+                             {sw_add_closet_door, AT_WALL, 1, 0.1f, 0, 2.2f, 1},
                              {sw_add_coats, AT_WALL, 1.2f, 0.36f, 0, 1.8f, 1},
                              {sw_add_bookcase, AT_WALL, 0.9f, 0.3f, 0, 2.1f, 1},
                              {sw_add_picture, AT_WALL, 0.8f, 0.05f, 1.05f, 2.2f, 4},
@@ -37,10 +38,13 @@ static const piece BEDROOM[] = {{sw_add_bed, AT_WALL, 3.05f, 2.6f, 0, 2.2f, 1},
                                 {sw_add_sideboard, AT_WALL, 1.2f, 0.45f, 0, 2.2f, 1},
                                 {sw_add_reading_corner, AT_WALL, 1.6f, 1.2f, 0, 0.85f, 1},
                                 {}};
-static const piece STUDY[] = {
-    {sw_add_desk, AT_WALL, 1.7f, 1.4f, 0, 0.85f, 2},     {sw_add_bookcase, AT_WALL, 1.7f, 0.32f, 0, 2.1f, 1},
-    {sw_add_desk, FREE, 1.7f, 1.4f, 0, 1.3f, 1},         {sw_add_crates, AT_WALL, 0.8f, 0.8f, 0, 1.4f, 2},
-    {sw_add_wardrobe, AT_WALL, 1.1f, 0.45f, 0, 2.2f, 1}, {}};
+static const piece STUDY[] = {{sw_add_desk, AT_WALL, 1.7f, 1.4f, 0, 0.85f, 2},
+                              {sw_add_bookcase, AT_WALL, 1.7f, 0.32f, 0, 2.1f, 1},
+                              {sw_add_desk, FREE, 1.7f, 1.4f, 0, 1.3f, 1},
+                              {sw_add_footstool, FREE, 1.8f, 1.2f, 0, 0.5f, 1},
+                              {sw_add_crates, AT_WALL, 0.8f, 0.8f, 0, 1.4f, 2},
+                              {sw_add_wardrobe, AT_WALL, 1.1f, 0.45f, 0, 2.2f, 1},
+                              {}};
 static const piece LIBRARY[] = {{sw_add_bookcase, AT_WALL, 2.4f, 0.32f, 0, 2.1f, 2},
                                 {sw_add_reading_corner, AT_WALL, 2.3f, 1.2f, 0, 0.85f, 1},
                                 {sw_add_bookcase, FREE, 1.6f, 0.3f, 0, 2.1f, 1},
@@ -53,6 +57,7 @@ static const piece DINING_ROOM[] = {{sw_add_dining_table, FREE, 2.4f, 2, 0, 3, 1
 static const piece SITTING_ROOM[] = {{sw_add_lounge, AT_WALL, 3.8f, 2.9f, 0, 0.85f, 1},
                                      {sw_add_television, AT_WALL, 2, 0.45f, 0, 1.5f, 1},
                                      {sw_add_reading_corner, AT_WALL, 2.3f, 1.2f, 0, 0.85f, 1},
+                                     {sw_add_footstool, FREE, 1.8f, 1.2f, 0, 0.5f, 1},
                                      {sw_add_bookcase, AT_WALL, 1.6f, 0.32f, 0, 2.1f, 1},
                                      {}};
 static const piece EVERY_ROOM[] = {{sw_add_house_plant, AT_WALL, 0.85f, 0.85f, 0, 0.85f, 1},
@@ -109,6 +114,9 @@ static bool has_room(const layout *plan, sw_box box, float gangway) {
     return true;
 }
 
+// What is low blocks no way through the air.
+static float gangway_for(const piece *item) { return item->top < 1 ? GANGWAY / 3 : GANGWAY; }
+
 static void place(sw_model *model, layout *plan, const piece *item) {
     for (int attempt = 0; attempt < ATTEMPTS * (item->placing == FREE ? 5 : 1); attempt++) {
         const int side = sw_pick_below(model, 4);
@@ -121,7 +129,7 @@ static void place(sw_model *model, layout *plan, const piece *item) {
         const sw_box box =
             sw_box_from_frame(model->frame, (sw_box){{-item->width / 2, 0, item->bottom},
                                                      {item->width / 2, item->depth, item->top}});
-        if (!has_room(plan, box, item->placing == FREE ? GANGWAY : 0)) continue;
+        if (!has_room(plan, box, item->placing == FREE ? gangway_for(item) : 0)) continue;
         plan->claim[plan->claims++] = box;
         item->build(model, &plan->room->decor, item->width, item->depth);
         return;

@@ -366,3 +366,25 @@ void sw_add_clock(sw_model *model, const sw_decor *decor, float width, float) {
     }
     model->frame = outer;
 }
+
+void sw_add_closet_door(sw_model *model, const sw_decor *decor, float width, float) {
+    const float leaf = width - 0.16f;
+    sw_material panel = decor->wood;
+    panel.has_joint = true;
+    panel.joint = sw_scale(panel.colour, 0.4f);
+    sw_add_surround(model, slab(0, width, 0, 0.05f, 0, 2.15f), 0.08f, false, decor->trim);
+    sw_add_tiled_box(model, slab(0, leaf, 0, 0.03f, 0, 2.07f), SW_FRONT,
+                     (sw_tiling){panel, leaf / 2, 0.7f, 0, 0.08f});
+    sw_add_rod(model, (sw_vec3){leaf / 2 - 0.18f, 0.07f, 1.02f}, (sw_vec3){leaf / 2 - 0.05f, 0.07f, 1.02f},
+               0.01f, decor->metal);
+}
+
+// It stands on a rug.
+void sw_add_footstool(sw_model *model, const sw_decor *decor, float width, float depth) {
+    add_rug(model, width, 0, depth);
+    const sw_pose outer = sw_enter(model, (sw_vec3){0, depth / 2}, sw_pick(model, -0.5f, 0.5f));
+    const sw_box cushion = slab(0, 0.75f, -0.28f, 0.28f, 0.14f, 0.42f);
+    sw_add_rounded_box(model, cushion, 0.07f, sw_pick_material(model, SW_FABRIC));
+    add_legs(model, slab(0, 0.68f, -0.24f, 0.24f, 0.16f, 0.16f), 0.04f, decor->wood);
+    model->frame = outer;
+}

@@ -17,7 +17,7 @@ typedef void sw_furnisher(sw_model *model, const sw_decor *decor, float width, f
 sw_furnisher sw_add_lounge, sw_add_reading_corner, sw_add_dining_table, sw_add_kitchen, sw_add_bed,
     sw_add_desk, sw_add_bookcase, sw_add_sideboard, sw_add_television, sw_add_wardrobe, sw_add_crates,
     sw_add_floor_lamp, sw_add_house_plant, sw_add_column, sw_add_runner, sw_add_picture, sw_add_wall_shelves,
-    sw_add_coats, sw_add_clock;
+    sw_add_coats, sw_add_clock, sw_add_closet_door, sw_add_footstool;
 
 sw_vec3 sw_pick_accent(sw_model *model);
 sw_material sw_pick_material(sw_model *model, sw_pattern pattern);

@@ -24,6 +24,7 @@ typedef struct sw_room {
     sw_decor decor;
     sw_material paint;
     sw_tiling floor;
+    bool is_panelled;
 } sw_room;
 
 typedef struct sw_opening {

@@ -105,6 +105,7 @@ static void choose_decor(sw_model *model, sw_house *house) {
         decor.accent = sw_pick_accent(model);
         decor.cabinet = (sw_material){SW_PLAIN, sw_lerp(sw_pick_accent(model), sw_colour(0x8a9090), 0.4f)};
         room->decor = decor;
+        room->is_panelled = sw_chance(model, room->use == SW_HALL ? 0.85f : 0.25f);
         room->paint = (sw_material){SW_PLASTER, sw_colour(SW_PICK_FROM(model, PAINTS))};
         room->floor = sw_chance(model, 0.6f) ? boards : pick_floor(model, room->use == SW_BEDROOM ? 0 : 0.7f);
     }

@@ -86,7 +86,7 @@ typedef struct sw_tiling {
     float length, width; // m
     float stagger, variation;
 } sw_tiling;
-void sw_add_tiled_box(sw_model *model, sw_box box, sw_faces face, sw_tiling tiling);
+void sw_add_tiled_box(sw_model *model, sw_box box, sw_faces which, sw_tiling tiling);
 
 // An outline turned about the upright through `base`. Going up, its outside is the surface.
 typedef struct sw_ring {

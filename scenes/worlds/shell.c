@@ -34,6 +34,15 @@ static bool next_opening(const sw_house *house, const sw_wall *wall, float from,
     return next->box.min.x < wall->length;
 }
 
+static void add_panelling(sw_model *model, const sw_decor *decor, float left, float right) {
+    sw_material board = {SW_PLAIN, sw_lerp(decor->cabinet.colour, decor->trim.colour, 0.2f),
+                         .has_joint = true};
+    board.joint = sw_scale(board.colour, 0.55f);
+    sw_add_tiled_box(model, (sw_box){{left, 0, 0.11f}, {right, 0.01f, 1}}, SW_FRONT,
+                     (sw_tiling){board, 0.22f, 1, 0, 0.04f});
+    sw_add_box_faces(model, (sw_box){{left, 0, 1}, {right, 0.022f, 1.05f}}, SW_FRONT | SW_TOP, decor->trim);
+}
+
 static void add_masonry(sw_model *model, const sw_room *room, const sw_wall *wall, sw_box face,
                         sw_material paint) {
     face.min.y = wall->is_outer ? -SW_WALL - SW_OUTER_WALL : -SW_WALL;
@@ -42,6 +51,8 @@ static void add_masonry(sw_model *model, const sw_room *room, const sw_wall *wal
     if (face.max.z == room->box.max.z) faces &= ~SW_TOP;
     if (face.min.z == 0) faces &= ~SW_BOTTOM;
     sw_add_box_faces(model, face, faces, paint);
+    if (room->is_panelled && face.min.z == 0 && face.max.z == room->box.max.z)
+        add_panelling(model, &room->decor, face.min.x, face.max.x);
     if (face.min.z == 0)
         sw_add_box_faces(model, (sw_box){{face.min.x, 0, 0}, {face.max.x, 0.018f, 0.11f}}, SW_FRONT | SW_TOP,
                          room->decor.trim);
@@ -107,11 +118,13 @@ static void add_wall(sw_model *model, const sw_house *house, const sw_room *room
     if (is_feature) paint.colour = sw_lerp(room->decor.accent, paint.colour, 0.2f);
     model->frame = wall.frame;
     float done = 0;
-    for (sw_opening next = {}; next_opening(house, &wall, done, &next); done = next.box.max.x) {
+    sw_opening next = {};
+    while (next_opening(house, &wall, done, &next)) {
         const sw_box hole = next.box;
         add_masonry(model, room, &wall, (sw_box){{done}, {hole.min.x, 0, height}}, paint);
         add_masonry(model, room, &wall, (sw_box){{hole.min.x, 0, hole.max.z}, {hole.max.x, 0, height}},
                     paint);
+        done = hole.max.x;
         if (!next.is_window) {
             add_doorway(model, &room->decor, hole);
             continue;
@@ -121,7 +134,8 @@ static void add_wall(sw_model *model, const sw_house *house, const sw_room *room
         if (has_curtains) add_curtains(model, &room->decor, hole);
     }
     add_masonry(model, room, &wall, (sw_box){{done}, {wall.length, 0, height}}, paint);
-    if (done == 0 && sw_chance(model, is_feature ? 0.7f : 0.15f)) add_cladding(model, room, &wall);
+    if (done == 0 && !room->is_panelled && sw_chance(model, is_feature ? 0.7f : 0.15f))
+        add_cladding(model, room, &wall);
 }
 
 // A lowered border round the ceiling, with small lights let into it.
@@ -150,7 +164,7 @@ static void add_ceiling(sw_model *model, const sw_house *house, const sw_room *r
               rows = sw_max_int(1, (int)roundf((high.y - low.y) / 3.4f));
     const float power =
         (room->use == SW_HALL ? 0.22f : 0.13f) * (high.x - low.x) * (high.y - low.y) / (columns * rows);
-    const bool has_beams = sw_chance(model, room->use == SW_LIVING_ROOM ? 0.7f : 0.25f);
+    const bool has_beams = sw_chance(model, room->use == SW_LIVING_ROOM ? 0.9f : 0.25f);
     for (int row = 0; row < rows; row++) {
         for (int column = 0; column < columns; column++)
             sw_add_ceiling_lamp(model, &room->decor, sw_mix(low.x, high.x, (column + 0.5f) / columns),

@@ -4,7 +4,7 @@
 #include "scenes/worlds/model.h"
 
 // Goes up whenever a name would give other splats, so that scenes prepared from the old ones are not reused.
-constexpr uint64_t SW_WORLDS_VERSION = 2;
+constexpr uint64_t SW_WORLDS_VERSION = 3;
 
 bool sw_is_world_name(const char *source);
 

@@ -7,9 +7,7 @@ constexpr int FIGURES = 11;
 
 static const struct sample {
     const char *name;
-    int level;
-    size_t count;
-    int sh_degree;
+    int level, count, sh_degree;
     double figure[FIGURES]; // the centres' box; mean opacity, colour and logarithm of sigma
 } SAMPLES[] = {
     {"captures/yashica-t4-top8192.ply",

@@ -29,7 +29,7 @@ static sight look_down(const sw_splats *splats, float x, float y) {
     for (const sw_splat *splat = splats->splat; splat < splats->splat + splats->count; splat++) {
         const sw_vec3 local = sw_unrotate(splat->rotation, sw_sub((sw_vec3){x, y}, splat->centre));
         const double alpha =
-            exp(-(sw_square(local.x / splat->sigma.x) + sw_square(local.y / splat->sigma.y)) / 2);
+            expf(-(sw_square(local.x / splat->sigma.x) + sw_square(local.y / splat->sigma.y)) / 2);
         clear *= 1 - alpha;
         weight += alpha;
         grey += alpha * splat->colour[0];

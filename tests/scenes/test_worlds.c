@@ -23,8 +23,8 @@ static int release_world(void **) {
 
 // The hash was taken on one thread. If a change to the generator moves it, raise SW_WORLDS_VERSION too.
 TEST(a_name_gives_the_same_bits_everywhere) {
-    assert_int_equal(SW_WORLDS_VERSION, 2);
-    assert_int_equal(XXH3_64bits(splats->splat, splats->count * sizeof(sw_splat)), 0xd9f1eb7b64bbf76f);
+    assert_int_equal(SW_WORLDS_VERSION, 3);
+    assert_int_equal(XXH3_64bits(splats->splat, splats->count * sizeof(sw_splat)), 0xe808fdb26b543fb5);
 }
 
 TEST(the_splats_are_valid_and_the_floor_is_dense) {
@@ -83,6 +83,41 @@ TEST(rendered_depth_agrees_with_the_triangles) {
     assert_between(agreed, 0.9 * RAYS, RAYS);
 }
 
+// White splats on black show how much of the background comes through.
+TEST(surfaces_have_no_holes_from_close_by) {
+    constexpr int SIDE = 8;
+    SW_AUTO(sw_splats) *white = sw_splats_create(splats->count - splats->backdrop_count, 0, &error);
+    assert_ok(white, error);
+    for (size_t i = 0; i < white->count; i++) {
+        white->splat[i] = splats->splat[i];
+        for (int channel = 0; channel < 3; channel++) white->splat[i].colour[channel] = 1;
+    }
+    sw_renderer *renderer = sw_renderer_create(white, &(sw_renderer_def){.device = SW_DEVICE_CPU}, &error);
+    assert_ok(renderer, error);
+    [[gnu::cleanup(sw_solids_release)]] sw_solids solids = {};
+    assert_ok(sw_solids_index(&solids, &model, &error), error);
+    const sw_camera camera = sw_camera_pinhole(SIDE, SIDE, 15);
+    sw_random random = {2};
+    for (int views = 0; views < 200;) {
+        const size_t number = sw_random_below(&random, model.patches - model.backdrop_patches);
+        const sw_finish *finish = &model.finish[number];
+        const sw_patch *patch = &model.patch[number];
+        const sw_vec3 centre = sw_lerp(patch->corner[0], patch->corner[3], 0.5f),
+                      ahead = sw_scale(patch->normal[0], -1);
+        if (sw_min(finish->size[0], finish->size[1]) < 0.15f || finish->block == SIZE_MAX ||
+            sw_solids_openness(&solids, centre, patch->normal[0], finish->block) < 0.99f)
+            continue;
+        const sw_vec3 left = sw_unit(sw_cross((sw_vec3){0.1f, 0.2f, 1}, ahead));
+        const sw_pose pose = {sw_add_scaled(centre, ahead, -0.3f),
+                              sw_quat_from_axes(ahead, left, sw_cross(ahead, left))};
+        uint8_t rgb[SIDE * SIDE * 3];
+        assert_ok(sw_render(renderer, &camera, &pose, 1, &(sw_frames){.rgb = rgb}, &error), error);
+        for (size_t i = 0; i < sizeof rgb; i++) assert_between(rgb[i], 0.95 * 255, 255);
+        views++;
+    }
+    sw_renderer_destroy(renderer);
+}
+
 // Marks the cells, 1.5 m up, that are too near to a solid for a drone with a margin.
 static bool *block_out(const sw_model *house, const sw_lattice *lattice) {
     constexpr float CLEARANCE = 0.4f; // m
@@ -132,7 +167,7 @@ TEST(every_house_is_one_closed_and_connected_space) {
     }
 }
 
-// Under an even sky, light from any side is that of the sky. A black floor takes away the lower half.
+// Under an even sky, light from any side is that of the sky. A floor tints the lower half.
 TEST(light_under_an_even_sky_follows_the_closed_form) {
     [[gnu::cleanup(sw_model_release)]] sw_model plain = {.frame.orientation = SW_NO_ROTATION,
                                                          .error = &error,
@@ -174,6 +209,7 @@ int main(void) {
         cmocka_unit_test(a_name_gives_the_same_bits_everywhere),
         cmocka_unit_test(the_splats_are_valid_and_the_floor_is_dense),
         cmocka_unit_test(rendered_depth_agrees_with_the_triangles),
+        cmocka_unit_test(surfaces_have_no_holes_from_close_by),
         cmocka_unit_test(every_house_is_one_closed_and_connected_space),
         cmocka_unit_test(light_under_an_even_sky_follows_the_closed_form),
         cmocka_unit_test(names_are_checked_and_fingerprinted),
