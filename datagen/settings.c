@@ -149,29 +149,31 @@ typedef struct difference {
     char name[128];
 } difference;
 
+static bool step_into(difference *found, const char *key, json_t *stored, json_t *wanted) {
+    if (json_equal(stored, wanted)) return false;
+    const size_t length = strlen(found->name);
+    snprintf(found->name + length, sizeof found->name - length, "%s%s", length ? "." : "", key);
+    found->stored = stored;
+    found->wanted = wanted;
+    return true;
+}
+
 // Steps into the first member that differs. False if the values themselves are the difference.
 static bool narrow(difference *found) {
-    const size_t length = strlen(found->name);
-    const char *key, *dot = length ? "." : "";
-    size_t index;
-    json_t *member;
-    if (json_is_object(found->stored)) json_object_foreach(found->wanted, key, member) {
-            json_t *stored = json_object_get(found->stored, key);
-            if (json_equal(stored, member)) continue;
-            snprintf(found->name + length, sizeof found->name - length, "%s%s", dot, key);
-            found->stored = stored;
-            found->wanted = member;
-            return true;
+    if (json_is_object(found->stored)) {
+        const char *key;
+        json_t *member;
+        json_object_foreach(found->wanted, key, member) {
+            if (step_into(found, key, json_object_get(found->stored, key), member)) return true;
         }
-    if (json_array_size(found->stored) == json_array_size(found->wanted))
-        json_array_foreach(found->wanted, index, member) {
-            json_t *stored = json_array_get(found->stored, index);
-            if (json_equal(stored, member)) continue;
-            snprintf(found->name + length, sizeof found->name - length, "%s%zu", dot, index);
-            found->stored = stored;
-            found->wanted = member;
+    }
+    const size_t count = json_array_size(found->wanted);
+    for (size_t i = 0; i < count && count == json_array_size(found->stored); i++) {
+        char index[24];
+        snprintf(index, sizeof index, "%zu", i);
+        if (step_into(found, index, json_array_get(found->stored, i), json_array_get(found->wanted, i)))
             return true;
-        }
+    }
     return false;
 }
 
