@@ -94,7 +94,8 @@ static bool make_room(search *s, sw_error *error) {
     if (3 * (s->node_count + MOST_ADDED) <= s->slot_count) return true;
     free(s->slots);
     s->slot_count = s->slot_count ? 2 * s->slot_count : FIRST_SLOTS;
-    if (!(s->slots = SW_NEW(slot, s->slot_count, error))) return false;
+    s->slots = SW_NEW(slot, s->slot_count, error);
+    if (!s->slots) return false;
     for (uint32_t i = GOAL + 1; i < s->node_count; i++) {
         const size_t cell = sw_index_in(s->lattice->size, s->nodes[i].cell);
         *slot_of(s, cell) = (slot){cell, i};

@@ -41,10 +41,11 @@ static sw_flight *begin_flight(const sw_episode *episode, const sw_path *path, s
 // Makes room for one more row. The four columns grow alike, so they share a capacity.
 static bool add_row(sw_flight *flight, size_t *capacity, sw_error *error) {
     const size_t rows = ++flight->frames;
-    size_t times = *capacity, poses = *capacity, states = *capacity;
+    size_t times = *capacity, poses = *capacity, states = *capacity, actions = *capacity;
     const bool grown =
         SW_RESERVE(flight->time, times, rows, error) && SW_RESERVE(flight->pose, poses, rows, error) &&
-        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, *capacity, rows, error);
+        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, actions, rows, error);
+    *capacity = actions;
     flight->action_flown = flight->action;
     return grown;
 }

@@ -38,7 +38,8 @@ static track *fly(const outing *plan) {
         sw_quat_mul(sw_quat_about((sw_vec3){0, 0, 1}, plan->turn), sw_expert_start_heading(expert));
     sw_drone drone = sw_drone_at_rest(&vehicle, (sw_pose){plan->start, facing});
     while (sw_distance(drone.pose.position, plan->goal) > 0.03f || sw_length(drone.velocity) > 0.02f) {
-        assert_true(flown->steps < MOST_STEPS);
+        if (flown->steps >= MOST_STEPS)
+            fail_at(__FILE__, __LINE__, "The drone never came to rest at the goal.");
         flown->drones[flown->steps++] = drone;
         if (flown->steps == plan->jump_step) drone.pose.position = plan->jump_to;
         sw_action action;
