@@ -25,8 +25,7 @@ TEST(pose_files_as_people_save_them) {
         "\"0\",\"1.5\",\"-2\",3,0,0.6,0,\"0.8\"\n1,4,5,6,1,0,0,0\n",
         "a.png 1.5 -2 3 0 0.6 0 0.8\nt x y z qx qy qz qw\nb.png 4 5 6 1 0 0 0\n",
         "# trajectory t x y z qw qx qy qz in metres\n0 1.5 -2 3 0.8 0 0.6 0\n1 4 5 6 0 1 0 0\n",
-        ",t,x [m],y [m],z [m],qw [],qx [],qy [],qz "
-        "[],note\n0,0,1.5,-2,3,0.8,0,0.6,0,\n1,1,4,5,6,0,1,0,0,ok\n",
+        ",t,x [m],y,z,qw [],qx,qy,qz,note\n0,0,1.5,-2,3,0.8,0,0.6,0,\n1,1,4,5,6,0,1,0,0,ok\n",
         "# Poses, as time, (x y z), (qw qx qy qz).\n0 1.5 -2 3 0.8 0 0.6 0\n1 4 5 6 0 1 0 0\n",
         "x y z qx qy qz qw\n1.5 -2 3 0 0.6 0 0.8\n4 5 6 1 0 0 0\n",
         "#t [ns],p_x [m],p_y,p_z,q_w [],q_x,q_y,q_z,v_x [m s^-1]\n7,1.5,-2,3,.8,0,.6,0,9\n8,4,5,6,0,1,0,0,9",
