@@ -6,7 +6,13 @@
 
 #include <string.h>
 
-static const sw_splat_format *const FORMATS[] = {&sw_ply_format, &sw_streamed_sog_format, &sw_sog_format};
+// The first to recognise a file reads it. The splat formats pass over a PLY or glTF file without splats,
+// which leaves it to the meshes and point clouds below them.
+static const sw_splat_format *const FORMATS[] = {
+    &sw_ply_format,
+    &sw_streamed_sog_format,
+    &sw_sog_format,
+};
 
 // No place is this large, and the squares of such lengths still fit a float.
 constexpr float MAX_LENGTH = 1e12f;
@@ -19,6 +25,7 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
         {"\xff\xd8\xff", nullptr, "a JPEG picture"},
         {"RIFF", ".webp", "a WebP picture (for a SOG scene, name its folder)"},
         {"\x89HDF", nullptr, "an HDF5 file"},
+        {"ply", nullptr, "a mesh or point cloud, with no splat scales or rotations"},
         {"NGSP", nullptr, "an SPZ file"},
         {"\x1f\x8b", nullptr, "an SPZ or other gzip file"},
         {"glTF", nullptr, "a glTF file"},
@@ -26,10 +33,10 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
         {"", ".splat", "a .splat file"},
         {"", ".ksplat", "a .ksplat file"},
     };
-    const char *extension = strrchr(source->path, '.'), *what = "not a known kind of splat file";
+    const char *what = "not a known kind of splat file";
     for (size_t i = 0; i < SW_COUNT(KINDS); i++)
         if (sw_starts_with(&source->file, KINDS[i].start) &&
-            (!KINDS[i].extension || (extension && strcasecmp(extension, KINDS[i].extension) == 0))) {
+            (!KINDS[i].extension || sw_has_extension(source, KINDS[i].extension))) {
             what = KINDS[i].what;
             break;
         }
@@ -64,7 +71,7 @@ static bool open_source(const char *name, int level, sw_source *source, const sw
     if (!sw_check_not_lfs_pointer(source->path, &source->file, error)) return false;
     for (size_t i = 0; i < SW_COUNT(FORMATS); i++) {
         *format = FORMATS[i];
-        if (FORMATS[i]->recognise(&source->file))
+        if (FORMATS[i]->recognise(source))
             return FORMATS[i]->has_levels || sw_check_level(name, level, 1, error);
     }
     return refuse_foreign(source, error);

@@ -23,6 +23,9 @@ typedef struct sw_splats {
     _Float16 *sh;          // (count, sw_sh_terms(sh_degree), 3) view-dependent colour; nullptr at degree 0
     sw_quat sh_frame;      // the axes in which `sh` is written, to the world's
     bool antialiased;      // trained with opacities scaled to make up for the screen-space dilation
+    double origin[3];      // add it to a centre to get the file's coordinates; 0 unless those overtax a float
+    sw_vec3 up;            // a unit vector: which way is up, by the file or its format; 0 if neither says
+    bool up_is_stated;     // this file says so; else `up` is only what such files usually have
 } sw_splats;
 
 // Spherical-harmonic coefficients for each colour, besides the constant one.

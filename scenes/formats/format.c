@@ -8,6 +8,33 @@ bool sw_starts_with(const sw_mapped_file *file, const char *text) {
     return file->bytes && file->size >= strlen(text) && memcmp(file->bytes, text, strlen(text)) == 0;
 }
 
+bool sw_has_extension(const sw_source *source, const char *extension) {
+    const char *own = strrchr(source->path, '.');
+    return own && strcasecmp(own, extension) == 0;
+}
+
+void sw_origin_sample(sw_origin_samples *samples, const double point[3]) {
+    if (samples->count == SW_ORIGIN_SAMPLES || !isfinite(point[0] + point[1] + point[2])) return;
+    for (int axis = 0; axis < 3; axis++) samples->coordinate[axis][samples->count] = point[axis];
+    samples->count++;
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    const double first = *(const double *)a, second = *(const double *)b;
+    return (first > second) - (first < second);
+}
+
+void sw_origin_choose(sw_origin_samples *samples, double origin[3]) {
+    constexpr double FAR = 2048; // from here on, floats are a quarter of a millimetre apart or more
+    constexpr double FARTHEST = 1e12;
+    constexpr double ROUND = 100;
+    for (int axis = 0; axis < 3; axis++) {
+        qsort(samples->coordinate[axis], samples->count, sizeof(double), compare_doubles);
+        const double median = samples->count ? samples->coordinate[axis][samples->count / 2] : 0;
+        origin[axis] = fabs(median) >= FAR && fabs(median) < FARTHEST ? ROUND * round(median / ROUND) : 0;
+    }
+}
+
 bool sw_check_splat_count(const char *path, size_t count, sw_error *error) {
     return count <= SW_MAX_SPLATS ||
            sw_fail(error, SW_BAD_INPUT,

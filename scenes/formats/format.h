@@ -23,7 +23,7 @@ typedef struct sw_source {
 } sw_source;
 
 typedef struct sw_splat_format {
-    bool (*recognise)(const sw_mapped_file *file);
+    bool (*recognise)(const sw_source *source);
     // Gives every row as it is stored. The caller drops the invalid ones and normalises rotations.
     sw_splats *(*read)(const sw_source *source, const sw_work *work, sw_error *error);
     // Adds the files that `read` would open besides the source itself. May be nullptr.
@@ -34,6 +34,7 @@ typedef struct sw_splat_format {
 extern const sw_splat_format sw_ply_format, sw_sog_format, sw_streamed_sog_format;
 
 bool sw_starts_with(const sw_mapped_file *file, const char *text);
+bool sw_has_extension(const sw_source *source, const char *extension); // such as ".obj", in any case
 sw_mapped_file sw_without_byte_order_mark(sw_mapped_file text);
 
 // Fails for more than SW_MAX_SPLATS.
@@ -41,6 +42,23 @@ sw_mapped_file sw_without_byte_order_mark(sw_mapped_file text);
 
 // Fails for the placeholder that Git leaves in place of a large file.
 [[nodiscard]] bool sw_check_not_lfs_pointer(const char *path, const sw_mapped_file *file, sw_error *error);
+
+// Points from all over a file, for the choice of sw_splats.origin.
+constexpr size_t SW_ORIGIN_SAMPLES = 255;
+
+typedef struct sw_origin_samples {
+    double coordinate[3][SW_ORIGIN_SAMPLES];
+    size_t count;
+} sw_origin_samples;
+
+// Sampling every this many rows gives no more than SW_ORIGIN_SAMPLES.
+static inline size_t sw_origin_stride(size_t rows) { return rows / SW_ORIGIN_SAMPLES + 1; }
+
+// Ignores a point that is not finite, or one too many.
+void sw_origin_sample(sw_origin_samples *samples, const double point[3]);
+
+// A round number near the median on each axis where floats would lose precision, and 0 on the others.
+void sw_origin_choose(sw_origin_samples *samples, double origin[3]);
 
 void sw_to_halves(_Float16 *halves, const float *values, size_t count);
 

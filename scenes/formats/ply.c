@@ -63,27 +63,13 @@ static bool find_harmonics(const sw_ply_element *vertices, columns *column) {
     return stored == 3 * sw_sh_terms(degree) && all_found(column->sh, kept);
 }
 
-static bool refuse_other_kind(const sw_ply *ply, const sw_ply_element *vertices, sw_error *error) {
-    const char *path = ply->source->path;
-    if (vertices && sw_ply_find_column(vertices, "packed_position") >= 0)
-        return sw_fail(error, SW_BAD_INPUT, "%s is a compressed PLY; give the splats as plain PLY or SOG.",
-                       path);
-    const sw_ply_element *faces = sw_ply_find_element(ply, "face");
-    return sw_fail(
-        error, SW_BAD_INPUT,
-        "%s is a %s, with no splat scales or rotations; give the PLY that a splat trainer exports.", path,
-        faces && faces->rows ? "mesh" : "point cloud");
-}
-
 static bool find_columns(const sw_ply *ply, const sw_ply_element *vertices, columns *column,
                          sw_error *error) {
-    if (!vertices) return refuse_other_kind(ply, vertices, error);
     for (int i = 0; i < 3; i++) column->centre[i] = sw_ply_find_column(vertices, (char[]){'x' + i, '\0'});
     for (int i = 0; i < 3; i++) column->scale[i] = find_numbered(vertices, "scale", i);
     for (int i = 0; i < 4; i++) column->rotation[i] = find_numbered(vertices, "rot", i);
     column->opacity = sw_ply_find_column(vertices, "opacity");
     find_colour(vertices, column);
-    if (column->scale[0] < 0 && column->rotation[0] < 0) return refuse_other_kind(ply, vertices, error);
     const char *missing = !all_found(column->centre, 3)     ? "x, y and z"
                           : !all_found(column->scale, 2)    ? "scale_0 to scale_2"
                           : !all_found(column->rotation, 4) ? "rot_0 to rot_3"
@@ -147,6 +133,22 @@ static bool is_antialiased(const sw_ply *ply) {
     return false;
 }
 
+// Nerfstudio's comment means +z. Brush writes "y", meaning -y, whenever it does not know.
+static void find_up(const sw_ply *ply, sw_splats *splats) {
+    splats->up_is_stated = strstr(ply->comments, "verticalaxis:z\n");
+    splats->up = splats->up_is_stated ? (sw_vec3){0, 0, 1} : (sw_vec3){0, -1, 0};
+}
+
+// A damaged header counts, so that reading it gives the reason.
+static bool is_splat_ply(const sw_source *source) {
+    if (!sw_is_ply(source)) return false;
+    sw_error ignored;
+    SW_AUTO(sw_ply) *ply = sw_ply_open(source, &ignored);
+    if (!ply) return true;
+    const sw_ply_element *vertices = sw_ply_find_element(ply, "vertex");
+    return vertices && (find_numbered(vertices, "scale", 0) >= 0 || find_numbered(vertices, "rot", 0) >= 0);
+}
+
 static sw_splats *read_ply(const sw_source *source, const sw_work *work, sw_error *error) {
     SW_AUTO(sw_ply) *ply = sw_ply_open(source, error);
     if (!ply) return nullptr;
@@ -158,6 +160,8 @@ static sw_splats *read_ply(const sw_source *source, const sw_work *work, sw_erro
     SW_AUTO(sw_splats) *splats = sw_splats_create(count, job.column.sh_degree, error);
     if (!splats) return nullptr;
     splats->antialiased = is_antialiased(ply);
+    find_up(ply, splats);
+    sw_ply_choose_origin(ply, job.vertices, block_start, splats->origin);
     job.block_start = block_start;
     job.splats = splats;
     if (!sw_run_jobs(read_block, &job, sw_count_blocks(count, SW_PLY_BLOCK_ROWS), SW_READING_STAGE, work,
@@ -166,4 +170,4 @@ static sw_splats *read_ply(const sw_source *source, const sw_work *work, sw_erro
     return SW_TAKE(splats);
 }
 
-const sw_splat_format sw_ply_format = {.recognise = sw_is_ply, .read = read_ply};
+const sw_splat_format sw_ply_format = {.recognise = is_splat_ply, .read = read_ply};

@@ -19,8 +19,8 @@ static const struct {
     [SW_PLY_FLOAT32] = {"float", "float32", 4}, [SW_PLY_FLOAT64] = {"double", "float64", 8},
 };
 
-bool sw_is_ply(const sw_mapped_file *file) {
-    const sw_mapped_file text = sw_without_byte_order_mark(*file);
+bool sw_is_ply(const sw_source *source) {
+    const sw_mapped_file text = sw_without_byte_order_mark(source->file);
     return sw_starts_with(&text, "ply") || sw_starts_with(&text, "PLY");
 }
 
@@ -178,7 +178,7 @@ static bool take_text(const sw_ply *ply, const uint8_t **cursor, double *value) 
     return length > 0 && word_end == word + length;
 }
 
-static bool take_value(const sw_ply *ply, sw_ply_type type, const uint8_t **cursor, double *value) {
+bool sw_ply_read_value(const sw_ply *ply, sw_ply_type type, const uint8_t **cursor, double *value) {
     return ply->encoding == SW_PLY_ASCII ? take_text(ply, cursor, value)
                                          : take_binary(ply, type, cursor, value);
 }
@@ -189,6 +189,28 @@ static bool skip_spaces(const sw_ply *ply, const uint8_t **cursor) {
     return *cursor < ply->end;
 }
 
+void sw_ply_start_row(const sw_ply *ply, const uint8_t **cursor) {
+    if (ply->encoding == SW_PLY_ASCII) skip_spaces(ply, cursor);
+}
+
+static bool read_precise_row(const sw_ply *ply, const sw_ply_element *element, const uint8_t **cursor,
+                             double *values) {
+    sw_ply_start_row(ply, cursor);
+    for (int column = 0; column < element->columns; column++) {
+        const sw_ply_property *property = &element->property[column];
+        double value = 0, length = 1;
+        if (property->length_type && !sw_ply_read_value(ply, property->length_type, cursor, &length))
+            return false;
+        if (!(length >= 0 && length <= UINT32_MAX)) return false;
+        for (uint32_t item = 0; item < (uint32_t)length; item++)
+            if (!sw_ply_read_value(ply, property->type, cursor, &value)) return false;
+        values[column] = property->length_type ? 0 : value;
+    }
+    if (ply->encoding != SW_PLY_ASCII) return true;
+    const uint8_t *last_value_end = *cursor;
+    return !skip_spaces(ply, cursor) || memchr(last_value_end, '\n', *cursor - last_value_end);
+}
+
 bool sw_ply_read_row(const sw_ply *ply, const sw_ply_element *element, const uint8_t **cursor,
                      float *values) {
     if (ply->encoding == SW_PLY_LITTLE_ENDIAN && element->all_float32) {
@@ -196,19 +218,11 @@ bool sw_ply_read_row(const sw_ply *ply, const sw_ply_element *element, const uin
         *cursor += element->row_size;
         return true;
     }
-    if (ply->encoding == SW_PLY_ASCII) skip_spaces(ply, cursor);
-    for (int column = 0; column < element->columns; column++) {
-        const sw_ply_property *property = &element->property[column];
-        double value, length = 1;
-        if (property->length_type && !take_value(ply, property->length_type, cursor, &length)) return false;
-        if (!(length >= 0 && length <= UINT32_MAX)) return false;
-        for (uint32_t item = 0; item < (uint32_t)length; item++)
-            if (!take_value(ply, property->type, cursor, &value)) return false;
-        values[column] = property->length_type ? 0 : (float)value;
-    }
-    if (ply->encoding != SW_PLY_ASCII) return true;
-    const uint8_t *last_value_end = *cursor;
-    return !skip_spaces(ply, cursor) || memchr(last_value_end, '\n', *cursor - last_value_end);
+    double precise[SW_PLY_MAX_PROPERTIES];
+    if (!read_precise_row(ply, element, cursor, precise)) return false;
+    for (int column = 0; column < element->columns; column++)
+        values[column] = (float)(precise[column] - element->property[column].origin);
+    return true;
 }
 
 // False if the file ends first.
@@ -250,4 +264,26 @@ const uint8_t **sw_ply_find_blocks(const sw_ply *ply, const sw_ply_element *elem
         "%s is cut off: it is too short for the %zu rows that its header promises; export or copy it again.",
         ply->source->path, element->rows);
     return nullptr;
+}
+
+void sw_ply_choose_origin(sw_ply *ply, const sw_ply_element *element, const uint8_t *const *block_start,
+                          double origin[3]) {
+    int column[3];
+    for (int axis = 0; axis < 3; axis++)
+        column[axis] = sw_ply_find_column(element, (char[]){'x' + axis, '\0'});
+    sw_origin_samples samples = {};
+    const size_t stride = sw_origin_stride(element->rows);
+    for (size_t row = 0; row < element->rows; row += stride) {
+        // A row early in its block will do, and takes only a short walk.
+        const uint8_t *cursor = block_start[row / SW_PLY_BLOCK_ROWS];
+        double values[SW_PLY_MAX_PROPERTIES];
+        if (skip_rows(ply, element, row % SW_PLY_BLOCK_ROWS % SW_ORIGIN_SAMPLES, &cursor) &&
+            read_precise_row(ply, element, &cursor, values))
+            sw_origin_sample(&samples, (double[]){values[column[0]], values[column[1]], values[column[2]]});
+    }
+    sw_origin_choose(&samples, origin);
+    for (int axis = 0; axis < 3; axis++) {
+        ply->property[element->property - ply->property + column[axis]].origin = origin[axis];
+        ply->element[element - ply->element].all_float32 &= origin[axis] == 0;
+    }
 }

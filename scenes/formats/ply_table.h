@@ -31,6 +31,7 @@ typedef struct sw_ply_property {
     const char *name;
     sw_ply_type type;
     sw_ply_type length_type; // SW_PLY_NO_TYPE unless it is a list
+    double origin;           // sw_ply_read_row subtracts it
 } sw_ply_property;
 
 typedef struct sw_ply_element {
@@ -54,7 +55,7 @@ typedef struct sw_ply {
     locale_t plain_numbers;
 } sw_ply;
 
-bool sw_is_ply(const sw_mapped_file *file);
+bool sw_is_ply(const sw_source *source);
 
 [[nodiscard]] sw_ply *sw_ply_open(const sw_source *source, sw_error *error);
 void sw_ply_close(sw_ply *ply);
@@ -72,3 +73,13 @@ int sw_ply_find_column(const sw_ply_element *element, const char *name);
 // Reads a row of such a block, with 0 for a list, and moves `cursor` on. False if its text is not numbers.
 [[nodiscard]] bool sw_ply_read_row(const sw_ply *ply, const sw_ply_element *element, const uint8_t **cursor,
                                    float *values);
+
+// Reads one number, for a caller that walks rows with lists itself. In text, a row starts with
+// sw_ply_start_row. False if there is no number.
+[[nodiscard]] bool sw_ply_read_value(const sw_ply *ply, sw_ply_type type, const uint8_t **cursor,
+                                     double *value);
+void sw_ply_start_row(const sw_ply *ply, const uint8_t **cursor);
+
+// Chooses sw_splats.origin for an element with x, y and z. Its rows are then read relative to that.
+void sw_ply_choose_origin(sw_ply *ply, const sw_ply_element *element, const uint8_t *const *block_start,
+                          double origin[3]);

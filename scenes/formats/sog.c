@@ -292,8 +292,8 @@ bool sw_sog_hash(const sw_sog_parts *parts, XXH3_state_t *hash, sw_error *error)
     return true;
 }
 
-static bool is_sog(const sw_mapped_file *file) {
-    return sw_is_zip(file) || sw_is_json_with(file, "\"means\"");
+static bool is_sog(const sw_source *source) {
+    return sw_is_zip(&source->file) || sw_is_json_with(&source->file, "\"means\"");
 }
 
 static sw_splats *read_sog(const sw_source *source, const sw_work *work, sw_error *error) {

@@ -59,7 +59,7 @@ static bool open_parts(const sw_source *source, sw_sog_parts *parts, sw_error *e
            add_level(&bundle, source->level, parts, error) && add_backdrop(&bundle, parts, error);
 }
 
-static bool is_streamed(const sw_mapped_file *file) { return sw_is_json_with(file, "\"lodLevels\""); }
+static bool is_streamed(const sw_source *source) { return sw_is_json_with(&source->file, "\"lodLevels\""); }
 
 static sw_splats *read_level(const sw_source *source, const sw_work *work, sw_error *error) {
     [[gnu::cleanup(sw_sog_close)]] sw_sog_parts level = {};

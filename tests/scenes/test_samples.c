@@ -163,7 +163,7 @@ TEST(a_streamed_scene_ends_with_its_backdrop) {
 }
 
 TEST(other_formats_are_refused_by_name) {
-    static const char *const CASES[][2] = {{"converted/yashica.compressed.ply", "compressed PLY"},
+    static const char *const CASES[][2] = {{"converted/yashica.compressed.ply", "no splat scales"},
                                            {"converted/yashica-v3.spz", "SPZ"},
                                            {"converted/yashica-v4.spz", "SPZ"},
                                            {"converted/yashica.glb", "glTF"},
