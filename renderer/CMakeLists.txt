@@ -1,4 +1,4 @@
-target_sources(splatwing PRIVATE camera.c camera_file.c gaussian.c merge.c no_cuda.c order.c pack.c
+target_sources(splatwing PRIVATE camera.c camera_file.c gaussian.c merge.c order.c pack.c
                pose_file.c reference.c renderer.c threads.c view.c cpu/backend.c)
 set_source_files_properties(merge.c TARGET_DIRECTORY splatwing PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
@@ -16,4 +16,12 @@ add_cpu_kernel(portable "128-bit vectors")
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
     add_cpu_kernel(avx2 "AVX2" -march=x86-64-v3)
     add_cpu_kernel(avx512 "AVX-512" -march=x86-64-v4 -mprefer-vector-width=512)
+endif()
+
+if(CMAKE_CUDA_COMPILER_LOADED)
+    target_sources(splatwing PRIVATE cuda/backend.cu)
+    # Not --use_fast_math: its approximate division would move splats on large pictures.
+    target_compile_options(splatwing PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--ftz=true --prec-sqrt=false -lineinfo --threads=0>)
+else()
+    target_sources(splatwing PRIVATE cuda/absent.c)
 endif()

@@ -1,9 +1,24 @@
 // What a way of drawing has to provide. Everything here is plain C, so that nvcc's host compiler may differ.
 #pragma once
 
+#include "core/work.h"
 #include "renderer/view.h"
 
 enum { SW_STAGE_CULL, SW_STAGE_PROJECT, SW_STAGE_SORT, SW_STAGE_BLEND };
+
+// Books the time since `clock` to a stage, and moves the clock on.
+static inline void sw_end_stage(sw_render_profile *profile, int stage, double *clock) {
+    const double now = sw_seconds();
+    profile->seconds[stage] += now - *clock;
+    *clock = now;
+}
+
+static inline sw_frames sw_frames_from(sw_frames frames, size_t pixel) {
+    if (frames.rgb) frames.rgb += 3 * pixel;
+    if (frames.depth) frames.depth += pixel;
+    if (frames.depth_mm) frames.depth_mm += pixel;
+    return frames;
+}
 
 // Some whole views to draw.
 typedef struct sw_render_job {

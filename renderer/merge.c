@@ -10,6 +10,10 @@ constexpr float K_BLUR = 0.1f;
 constexpr float K_LAMBDA = 1e-05f;
 constexpr float K_PIXEL = 1.0f;
 constexpr float K_OVER = 0.0f;
+constexpr float K_SPREAD = 1.0f;
+constexpr float K_LOSS = 0.0f;
+constexpr float K_VAR = 0.0f;
+constexpr float K_POW = 0.0f;
 constexpr float K_KEEP = 0.005f;
 
 #ifdef __x86_64__
@@ -35,6 +39,7 @@ constexpr int blob_values = sizeof(blob) / sizeof(float);
 typedef struct mixture {
     alignas(64) float value[blob_values][most];
     int count;
+    float backdrop;
 } mixture;
 
 SW_INLINE blob blob_at(const mixture *set, int i) {
@@ -79,19 +84,19 @@ SW_INLINE blob combine(blob a, blob b, float blur) {
     const float apart[6] = {d[0] * d[0], d[1] * d[0], d[1] * d[1], d[2] * d[0], d[2] * d[1], d[2] * d[2]};
     SW_UNROLL
     for (int k = 0; k < 6; k++)
-        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + (1 - share) * apart[k]);
+        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + K_SPREAD * (1 - share) * apart[k]);
     sum.log_volume = log_volume(sum.covariance, blur);
     return sum;
 }
 
 // About the squared error that merging adds to a picture, summed over it.
-SW_INLINE float merge_cost(blob a, blob b, float blur) {
+SW_INLINE float merge_cost(blob a, blob b, float blur, float backdrop) {
     const blob sum = combine(a, b, blur);
     const float swelling = at_least(sum.weight * sum.log_volume - a.weight * a.log_volume - b.weight * b.log_volume, 0);
     const float red = a.colour[0] - b.colour[0], green = a.colour[1] - b.colour[1], blue = a.colour[2] - b.colour[2];
     const float contrast = (red * red + green * green + blue * blue) * (1.f / 3);
     const float moved = a.weight * b.weight / sum.weight;
-    return (moved * contrast * (swelling + K_ORDER * moved) + K_SHAPE * swelling * swelling) /
+    return (moved * contrast * (swelling + K_ORDER * moved) + backdrop * swelling * (swelling + K_POW * moved)) /
            sqrtf(area_squared(sum.covariance, blur));
 }
 
@@ -104,7 +109,7 @@ SW_INLINE int32_t best_partner(const mixture *set, int i) {
     int32_t best = INT32_MAX;
 #pragma omp simd reduction(min : best)
     for (int j = 0; j < ((count + 15) & -16); j++) {
-        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), K_BLUR), j) | (j == i || j >= count ? INT32_MAX : 0);
+        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), K_BLUR, set->backdrop), j) | (j == i || j >= count ? INT32_MAX : 0);
         best = offer < best ? offer : best;
     }
     return best;
@@ -131,7 +136,11 @@ SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, 
         const int kept = i < j ? i : j, gone = i + j - kept, last = --set->count;
         const blob a = blob_at(set, kept), b = blob_at(set, gone);
         put_blob(first, pairs, a), put_blob(second, pairs++, b);
-        put_blob(set, kept, combine(a, b, K_BLUR));
+        blob sum = combine(a, b, K_BLUR);
+        const float hidden = a.weight * b.weight / sum.weight;
+        const float opacity = sum.weight / sqrtf(area_squared(sum.covariance, K_KEEP));
+        sum.weight -= hidden * (K_OVER * opacity / (1 + K_OVER * opacity) + K_LOSS);
+        put_blob(set, kept, sum);
         put_blob(set, gone, blob_at(set, last));
         best[gone] = best[last], sought[gone] = sought[last];
         for (int k = 0; k < last; k++) {
@@ -155,7 +164,7 @@ SW_CLONES static float pixel_for(const mixture *first, const mixture *second, in
         for (int i = 0; i < SW_CHUNK; i++) {
             blob a = blob_at(first, i), b = blob_at(second, i);
             a.log_volume = log_volume(a.covariance, blur), b.log_volume = log_volume(b.covariance, blur);
-            cost[i] = merge_cost(a, b, blur);
+            cost[i] = merge_cost(a, b, blur, first->backdrop);
         }
         for (int i = 0; i < pairs; i++) total += cost[i];
         // The cost in pixels falls with the second to the eighth power of their side.
@@ -205,13 +214,20 @@ void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_
         put_blob(&set, i, one);
         merged->into[i] = i, merged->share[i] = one.weight;
     }
+    float total = 0, mean[3] = {}, squares = 0;
+    for (int i = 0; i < count; i++) {
+        const blob one = blob_at(&set, i);
+        total += one.weight, squares += one.weight * dot3(one.colour, one.colour);
+        for (int k = 0; k < 3; k++) mean[k] += one.weight * one.colour[k];
+    }
+    set.backdrop = first.backdrop = K_SHAPE + K_VAR * at_least(squares / total - dot3(mean, mean) / (total * total), 0) / 3;
     const int pairs = reduce(&set, merged->into, count, &first, &second);
     merged->error = at_least(pairs ? pixel * pixel_for(&first, &second, pairs) : 0, least_error);
     merged->count = set.count;
     int members[SW_CHUNK] = {};
     for (int i = 0; i < count; i++) members[merged->into[i]]++;
     for (int i = 0; i < set.count; i++)
-        if (members[i] > 1) merged->splat[i] = gaussian_of(blob_at(&set, i), origin, pixel), merged->splat[i].opacity *= 1 - K_OVER;
+        if (members[i] > 1) merged->splat[i] = gaussian_of(blob_at(&set, i), origin, pixel);
     for (int i = 0; i < count; i++) {
         merged->share[i] /= blob_at(&set, merged->into[i]).weight;
         if (members[merged->into[i]] == 1) merged->splat[merged->into[i]] = splat[i];

@@ -5,7 +5,7 @@
 
 // What the splats so far have left in a sample.
 typedef struct sw_sample {
-    float colour[3];
+    alignas(16) float colour[3];
     float transmittance;
 } sw_sample;
 
@@ -44,7 +44,7 @@ SW_INLINE void resolve_pixel(const sw_optics *optics, const sw_window *window, c
         const sw_sample sample = samples[at];
         const float gain = sample_gain(sample.transmittance, optics->opaque_below);
         for (int channel = 0; channel < 3; channel++) sum[channel] += sample.colour[channel] * gain;
-        if (with_depth) sample_depths[i] = depths[at];
+        if (with_depth) sample_depths[i] = sample.transmittance > 0.5f ? 0 : depths[at];
     }
     const size_t pixel = window->first_pixel + (size_t)y * optics->width + x;
     for (int channel = 0; channel < 3 && frames->rgb; channel++)

@@ -50,3 +50,20 @@ SW_INLINE sw_record record_of(const sw_footprint *print, const float *colour) {
                               fixed_pair(colour[2], print->log2_peak - SW_LOG2_MIN_ALPHA)};
     return record;
 }
+
+// A record, ready to paint with: log2(alpha) = log2_peak - (s_x x + s_y y + s)^2 - (t_y y + t)^2.
+typedef struct sw_brush {
+    alignas(16) float colour[3];
+    float log2_peak;
+    float s_x, s_y, s, t_y, t;
+    float depth; // m
+} sw_brush;
+
+SW_INLINE sw_brush brush_of(const sw_record *record, uint32_t key) {
+    const sw_brush brush = {{fixed_low(record->red_green), fixed_high(record->red_green), fixed_low(record->blue_peak)},
+                            fixed_high(record->blue_peak) + SW_LOG2_MIN_ALPHA,
+                            record->across, -record->across * record->shear,
+                            record->across * (record->shear * record->y - record->x),
+                            record->down, -record->down * record->y, depth_of_key(key)};
+    return brush;
+}

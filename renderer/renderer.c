@@ -103,13 +103,6 @@ static int window_side(const sw_renderer *renderer, const sw_optics *optics, siz
     return side;
 }
 
-static sw_frames frames_from(sw_frames frames, size_t pixel) {
-    if (frames.rgb) frames.rgb += 3 * pixel;
-    if (frames.depth) frames.depth += pixel;
-    if (frames.depth_mm) frames.depth_mm += pixel;
-    return frames;
-}
-
 bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
                         const sw_frames *frames, sw_render_profile *profile, sw_error *error) {
     if (!sw_camera_check(camera, error) || !check_call(renderer, poses, views, frames, error)) return false;
@@ -131,7 +124,7 @@ bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw
                            renderer->windows + view * job.windows_per_view);
         }
         job.windows = renderer->windows;
-        job.frames = frames_from(*frames, first * camera->width * camera->height);
+        job.frames = sw_frames_from(*frames, first * camera->width * camera->height);
         if (!renderer->backend->draw(renderer->state, &job, error)) return false;
     }
     return true;

@@ -1,7 +1,6 @@
 // Spreading a job's windows over the CPU's threads.
 #pragma once
 
-#include "core/work.h"
 #include "renderer/backend.h"
 
 typedef bool sw_window_drawer(void *state, int thread, const sw_render_job *job, const sw_window *window,
@@ -9,10 +8,3 @@ typedef bool sw_window_drawer(void *state, int thread, const sw_render_job *job,
 
 [[nodiscard]] bool sw_share_windows(const sw_render_job *job, int threads, sw_window_drawer *draw,
                                     void *state, sw_error *error);
-
-// Books the time since `clock` to a stage, and moves the clock on.
-static inline void sw_end_stage(sw_render_profile *profile, int stage, double *clock) {
-    const double now = sw_seconds();
-    profile->seconds[stage] += now - *clock;
-    *clock = now;
-}

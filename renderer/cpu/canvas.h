@@ -85,7 +85,7 @@ SW_INLINE void resolve_rows(const canvas *picture, const sw_optics *shared, int 
             for (int i = 0; i < block_width; i++) {
                 const int lane = y % block_height * block_width + i, to = y % side * SW_WINDOW_SIDE + x + i;
                 samples[to] = (sw_sample){{from->colour[0][lane], from->colour[1][lane], from->colour[2][lane]}, from->transmittance[lane]};
-                if (frames.depth || frames.depth_mm) depths[to] = from->transmittance[lane] > 0.5f ? 0 : picture->depth[at][lane];
+                if (frames.depth || frames.depth_mm) depths[to] = picture->depth[at][lane];
             }
         }
         if (y % side < side - 1) continue;

@@ -1,0 +1,150 @@
+// The CUDA backend: the scene on the GPU, and a job cut into batches.
+#include "renderer/cuda/delivery.cuh"
+#include "renderer/cuda/pipeline.cuh"
+
+#include <memory>
+#include <new>
+
+namespace splatwing {
+namespace {
+
+constexpr size_t most_default_memory = size_t{4} << 30;
+constexpr int oldest_generation = 75; // compute capability
+
+struct scene_on_gpu : not_copied {
+    scene_on_gpu(const sw_packed_scene &host, cudaStream_t stream) : packed(host) {
+        const size_t blocks = blocks_for(host.chunks);
+        packed.chunk = chunk.uploaded(host.chunk, host.chunks, stream);
+        packed.unit = unit.uploaded(host.unit, host.chunks, stream);
+        packed.bounds = bounds.uploaded(host.bounds, blocks, stream);
+        packed.groups = groups.uploaded(host.groups, blocks_for(blocks), stream);
+        packed.sh = sh.uploaded(host.sh, host.chunks * sh_words(host.sh_terms) * SW_CHUNK, stream);
+        check(cudaStreamSynchronize(stream));
+    }
+
+    buffer<sw_chunk> chunk;
+    buffer<float> unit;
+    buffer<sw_bounds_block> bounds, groups;
+    buffer<uint32_t> sh;
+    sw_packed_scene packed;
+};
+
+limits limits_for(size_t bytes) {
+    if (bytes == 0) { // leave room for a training job on the same card
+        size_t free_bytes = 0, total_bytes = 0;
+        check(cudaMemGetInfo(&free_bytes, &total_bytes));
+        bytes = std::min(free_bytes / 2, most_default_memory);
+    }
+    const limits result(bytes);
+    if (result.windows > 0) return result;
+    sw_error error;
+    sw_error_set(&error, SW_NO_MEMORY, "The renderer has %zu MB of working memory on the GPU, and needs at least %zu MB.",
+                 bytes / 1'000'000, 4 * limits::bytes_per_window / 1'000'000 + 1);
+    throw failure{error};
+}
+
+class cuda_renderer : not_copied {
+  public:
+    cuda_renderer(const sw_packed_scene &packed, const sw_renderer_def &def)
+        : gpu(def.gpu), scene(packed, drawing.handle), drawer(scene.packed, limits_for(def.gpu_memory)) {
+        check(cudaGetDeviceProperties(&properties, gpu));
+    }
+
+    ~cuda_renderer() { cudaEventSynchronize(idle.handle); }
+
+    void draw(const sw_render_job &job) {
+        const auto stream = job.frames.on_gpu ? static_cast<cudaStream_t>(job.frames.stream) : drawing.handle;
+        idle.hold(stream); // the last call may still be using the working memory, in another stream
+        try {
+            if (job.frames.on_gpu) draw_views(job, 0, job.views, job.frames, stream);
+            else draw_to_host(job);
+        } catch (const failure &) { // nothing may write to the caller's memory after the call has failed
+            cudaStreamSynchronize(stream), cudaStreamSynchronize(copying.handle);
+            throw;
+        }
+        idle.record(stream);
+    }
+
+    const int gpu;
+    cudaDeviceProp properties{};
+
+  private:
+    // `frames` starts at view `first`.
+    void draw_views(const sw_render_job &job, size_t first, size_t views, const sw_frames &frames, cudaStream_t stream) {
+        const size_t end = (first + views) * job.windows_per_view, first_pixel = job.windows[first * job.windows_per_view].first_pixel;
+        for (size_t next = first * job.windows_per_view; next < end;) {
+            std::array<sw_window, max_windows> windows;
+            const size_t count = std::min<size_t>(drawer.batch_size(), end - next);
+            for (size_t i = 0; i < count; i++) windows[i] = job.windows[next++], windows[i].first_pixel -= first_pixel;
+            drawer.draw(job.optics, std::span(windows.data(), count), frames, stream, job.profile);
+        }
+    }
+
+    void draw_to_host(const sw_render_job &job) {
+        const size_t pixels = static_cast<size_t>(job.optics.width) * job.optics.height;
+        const size_t views_per_parcel = std::max<size_t>(drawer.batch_size() / job.windows_per_view, 1);
+        for (size_t first = 0, turn = 0; first < job.views; first += views_per_parcel, turn ^= 1) {
+            const size_t views = std::min(views_per_parcel, job.views - first);
+            draw_views(job, first, views, parcels[turn].begin(sw_frames_from(job.frames, first * pixels), views * pixels), drawing.handle);
+            parcels[turn].send(drawing.handle, copying.handle, first + views < job.views);
+        }
+        check(cudaStreamSynchronize(copying.handle));
+    }
+
+    owned_stream drawing, copying;
+    event idle;
+    scene_on_gpu scene;
+    pipeline drawer;
+    parcel parcels[2];
+};
+
+// Runs `action` on a GPU, and turns what it throws into an error.
+bool attempt(int gpu, sw_error *error, auto action) {
+    try {
+        const gpu_scope scope(gpu);
+        action();
+        return true;
+    } catch (const failure &failed) {
+        *error = failed.error;
+    } catch (const std::bad_alloc &) {
+        sw_error_set(error, SW_NO_MEMORY, "Out of memory.");
+    }
+    return false;
+}
+
+void *create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {
+    sw_packed_scene packed;
+    cuda_renderer *renderer = nullptr;
+    if (sw_pack_scene(splats, def, &packed, error)) attempt(def->gpu, error, [&] { renderer = new cuda_renderer(packed, *def); });
+    sw_packed_scene_release(&packed);
+    return renderer;
+}
+
+void destroy(void *state) {
+    std::unique_ptr<cuda_renderer> renderer(static_cast<cuda_renderer *>(state));
+    sw_error ignored;
+    attempt(renderer->gpu, &ignored, [&] { renderer.reset(); });
+}
+
+const char *hardware(const void *state) { return static_cast<const cuda_renderer *>(state)->properties.name; }
+
+bool draw(void *state, const sw_render_job *job, sw_error *error) {
+    auto &renderer = *static_cast<cuda_renderer *>(state);
+    return attempt(renderer.gpu, error, [&] { renderer.draw(*job); });
+}
+
+} // namespace
+} // namespace splatwing
+
+const sw_backend *sw_cuda_backend(int gpu, sw_error *error) {
+    using namespace splatwing;
+    static const sw_backend backend = {SW_DEVICE_CUDA, false, create, destroy, hardware, draw};
+    int major = 0, minor = 0;
+    cudaError_t status = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
+    if (status == cudaSuccess) status = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, gpu);
+    if (status == cudaSuccess && 10 * major + minor >= oldest_generation) return &backend;
+    cudaGetLastError();
+    sw_error_set(error, SW_DEVICE, "GPU %d cannot be used (%s); check it with nvidia-smi, or use the CPU.", gpu,
+                 status == cudaSuccess ? "it is older than compute capability 7.5" : cudaGetErrorString(status));
+    return nullptr;
+}
