@@ -4,17 +4,15 @@
 
 #include "renderer/gaussian.h"
 
-constexpr float K_SHAPE = 0.02f;
-constexpr float K_ORDER = 0.1f;
-constexpr float K_BLUR = 0.1f;
-constexpr float K_LAMBDA = 1e-05f;
-constexpr float K_PIXEL = 1.0f;
-constexpr float K_OVER = 0.0f;
-constexpr float K_SPREAD = 1.0f;
-constexpr float K_LOSS = 0.0f;
-constexpr float K_VAR = 0.0f;
-constexpr float K_POW = 0.0f;
-constexpr float K_KEEP = 0.005f;
+// Fitted to captures, for the least work at a given fidelity. Lengths are in pixels.
+constexpr float pixel_blur = 0.1f;       // the variance under which differences of shape vanish
+constexpr float trained_blur = 0.0065f;  // the variance that gives even a needle its weight
+constexpr float order_cost = 0.1f;       // for losing which of two colours is in front
+constexpr float least_contrast = 0.0125f; // squared, against whatever lies behind
+constexpr float local_contrast = 0.5f;   // the share of the chunk's own variance in colour that adds to it
+constexpr float always_hidden = 0.15f;   // how much of each other two neighbours hide when faint ...
+constexpr float half_hidden_opacity = 2; // ... and the joint opacity at which they hide another half
+constexpr float allowed_cost = 1e-5f;
 
 #ifdef __x86_64__
 #define SW_CLONES [[gnu::target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")]]
@@ -39,7 +37,7 @@ constexpr int blob_values = sizeof(blob) / sizeof(float);
 typedef struct mixture {
     alignas(64) float value[blob_values][most];
     int count;
-    float backdrop;
+    float backdrop; // the squared contrast with what lies behind them
 } mixture;
 
 SW_INLINE blob blob_at(const mixture *set, int i) {
@@ -84,8 +82,16 @@ SW_INLINE blob combine(blob a, blob b, float blur) {
     const float apart[6] = {d[0] * d[0], d[1] * d[0], d[1] * d[1], d[2] * d[0], d[2] * d[1], d[2] * d[2]};
     SW_UNROLL
     for (int k = 0; k < 6; k++)
-        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + K_SPREAD * (1 - share) * apart[k]);
+        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + (1 - share) * apart[k]);
     sum.log_volume = log_volume(sum.covariance, blur);
+    return sum;
+}
+
+// Two splats hide part of each other, so the merged one weighs less than both.
+SW_INLINE blob merge_pair(blob a, blob b) {
+    blob sum = combine(a, b, pixel_blur);
+    const float opacity = sum.weight / sqrtf(area_squared(sum.covariance, trained_blur));
+    sum.weight -= a.weight * b.weight / sum.weight * (always_hidden + opacity / (half_hidden_opacity + opacity));
     return sum;
 }
 
@@ -96,7 +102,7 @@ SW_INLINE float merge_cost(blob a, blob b, float blur, float backdrop) {
     const float red = a.colour[0] - b.colour[0], green = a.colour[1] - b.colour[1], blue = a.colour[2] - b.colour[2];
     const float contrast = (red * red + green * green + blue * blue) * (1.f / 3);
     const float moved = a.weight * b.weight / sum.weight;
-    return (moved * contrast * (swelling + K_ORDER * moved) + backdrop * swelling * (swelling + K_POW * moved)) /
+    return (moved * contrast * (swelling + order_cost * moved) + backdrop * swelling * swelling) /
            sqrtf(area_squared(sum.covariance, blur));
 }
 
@@ -109,7 +115,7 @@ SW_INLINE int32_t best_partner(const mixture *set, int i) {
     int32_t best = INT32_MAX;
 #pragma omp simd reduction(min : best)
     for (int j = 0; j < ((count + 15) & -16); j++) {
-        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), K_BLUR, set->backdrop), j) | (j == i || j >= count ? INT32_MAX : 0);
+        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), pixel_blur, set->backdrop), j) | (j == i || j >= count ? INT32_MAX : 0);
         best = offer < best ? offer : best;
     }
     return best;
@@ -117,10 +123,8 @@ SW_INLINE int32_t best_partner(const mixture *set, int i) {
 
 // Merges down to SW_CHUNK blobs, and notes in `first` and `second` each pair as it was. Returns the pairs.
 SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, mixture *second) {
-    constexpr int32_t stale = 0; // ranks first, so that its partner is sought again
-    int32_t best[most], sought[most];
+    int32_t best[most], sought[most]; // each blob's ranked partner, and whether that still holds
     for (int i = 0; i < set->count; i++) best[i] = best_partner(set, i), sought[i] = 1;
-    (void)stale;
     int pairs = 0;
     while (set->count > SW_CHUNK) {
         int32_t least = INT32_MAX;
@@ -136,11 +140,7 @@ SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, 
         const int kept = i < j ? i : j, gone = i + j - kept, last = --set->count;
         const blob a = blob_at(set, kept), b = blob_at(set, gone);
         put_blob(first, pairs, a), put_blob(second, pairs++, b);
-        blob sum = combine(a, b, K_BLUR);
-        const float hidden = a.weight * b.weight / sum.weight;
-        const float opacity = sum.weight / sqrtf(area_squared(sum.covariance, K_KEEP));
-        sum.weight -= hidden * (K_OVER * opacity / (1 + K_OVER * opacity) + K_LOSS);
-        put_blob(set, kept, sum);
+        put_blob(set, kept, merge_pair(a, b));
         put_blob(set, gone, blob_at(set, last));
         best[gone] = best[last], sought[gone] = sought[last];
         for (int k = 0; k < last; k++) {
@@ -158,7 +158,7 @@ SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, 
 SW_CLONES static float pixel_for(const mixture *first, const mixture *second, int pairs) {
     float side = 1;
     for (int round = 0; round < 4; round++) {
-        const float blur = K_BLUR * side * side;
+        const float blur = pixel_blur * side * side;
         float cost[SW_CHUNK], total = 0;
 #pragma omp simd
         for (int i = 0; i < SW_CHUNK; i++) {
@@ -168,7 +168,7 @@ SW_CLONES static float pixel_for(const mixture *first, const mixture *second, in
         }
         for (int i = 0; i < pairs; i++) total += cost[i];
         // The cost in pixels falls with the second to the eighth power of their side.
-        const float excess = total / ((float)pairs * side * side * K_LAMBDA);
+        const float excess = total / ((float)pairs * side * side * allowed_cost);
         side *= at_least(at_most(sqrtf(sqrtf(excess)), 8), 0.125f);
     }
     return side;
@@ -182,7 +182,7 @@ static float expected_pixel(const sw_gaussian *splat, int count) {
         const float d[3] = {a[0] - b[0], a[1] - b[1], a[2] - b[2]};
         spread += dot3(d, d), size += total_variance(splat[i].factor);
     }
-    return K_PIXEL * sqrtf((8 * spread / (float)count + size) / (float)count) + 1e-9f;
+    return 0.6f * sqrtf((8 * spread / (float)count + size) / (float)count) + 1e-9f;
 }
 
 static blob blob_of(const sw_gaussian *splat, const float *origin, float pixel) {
@@ -192,18 +192,28 @@ static blob blob_of(const sw_gaussian *splat, const float *origin, float pixel) 
     const float covariance[6] = {l[0] * l[0], l[1] * l[0], l[1] * l[1] + l[2] * l[2], l[3] * l[0], l[3] * l[1] + l[4] * l[2], dot3(l + 3, l + 3)};
     memcpy(one.covariance, covariance, sizeof covariance);
     for (int k = 0; k < 3; k++) one.mean[k] = (splat->centre[k] - origin[k]) / pixel, one.colour[k] = splat->colour[k];
-    one.weight = splat->opacity * sqrtf(area_squared(covariance, K_KEEP));
-    one.log_volume = log_volume(covariance, K_BLUR);
+    one.weight = splat->opacity * sqrtf(area_squared(covariance, trained_blur));
+    one.log_volume = log_volume(covariance, pixel_blur);
     return one;
 }
 
 static sw_gaussian gaussian_of(blob one, const float *origin, float pixel) {
-    sw_gaussian splat = {.opacity = one.weight / sqrtf(area_squared(one.covariance, K_KEEP))};
+    sw_gaussian splat = {.opacity = one.weight / sqrtf(area_squared(one.covariance, trained_blur))};
     double covariance[6];
     for (int k = 0; k < 6; k++) covariance[k] = (double)one.covariance[k] * pixel * pixel;
     sw_factorise(covariance, splat.factor);
     for (int k = 0; k < 3; k++) splat.centre[k] = origin[k] + one.mean[k] * pixel, splat.colour[k] = one.colour[k];
     return splat;
+}
+
+static float colour_variance(const mixture *set) {
+    float total = 0, sum[3] = {}, squares = 0;
+    for (int i = 0; i < set->count; i++) {
+        const blob one = blob_at(set, i);
+        total += one.weight, squares += one.weight * dot3(one.colour, one.colour);
+        for (int k = 0; k < 3; k++) sum[k] += one.weight * one.colour[k];
+    }
+    return at_least(squares / total - dot3(sum, sum) / (total * total), 0) / 3;
 }
 
 void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_merged *merged) {
@@ -214,22 +224,17 @@ void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_
         put_blob(&set, i, one);
         merged->into[i] = i, merged->share[i] = one.weight;
     }
-    float total = 0, mean[3] = {}, squares = 0;
-    for (int i = 0; i < count; i++) {
-        const blob one = blob_at(&set, i);
-        total += one.weight, squares += one.weight * dot3(one.colour, one.colour);
-        for (int k = 0; k < 3; k++) mean[k] += one.weight * one.colour[k];
-    }
-    set.backdrop = first.backdrop = K_SHAPE + K_VAR * at_least(squares / total - dot3(mean, mean) / (total * total), 0) / 3;
+    set.backdrop = first.backdrop = least_contrast + local_contrast * colour_variance(&set);
     const int pairs = reduce(&set, merged->into, count, &first, &second);
     merged->error = at_least(pairs ? pixel * pixel_for(&first, &second, pairs) : 0, least_error);
     merged->count = set.count;
+    float weight[SW_CHUNK] = {};
     int members[SW_CHUNK] = {};
-    for (int i = 0; i < count; i++) members[merged->into[i]]++;
+    for (int i = 0; i < count; i++) members[merged->into[i]]++, weight[merged->into[i]] += merged->share[i];
     for (int i = 0; i < set.count; i++)
         if (members[i] > 1) merged->splat[i] = gaussian_of(blob_at(&set, i), origin, pixel);
     for (int i = 0; i < count; i++) {
-        merged->share[i] /= blob_at(&set, merged->into[i]).weight;
+        merged->share[i] /= weight[merged->into[i]];
         if (members[merged->into[i]] == 1) merged->splat[merged->into[i]] = splat[i];
     }
 }

@@ -6,8 +6,8 @@
 
 #include <omp.h>
 
-constexpr float share0 = 0.85f;
-constexpr float share1 = 0.98f;
+constexpr float share0 = 0.95f;
+constexpr float share1 = 0.99f;
 constexpr float share2 = 0.998f;
 
 constexpr int size_bins = 2048; // eight to a doubling

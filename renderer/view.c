@@ -17,7 +17,7 @@ constexpr float crowding = 0.3f;
 
 constexpr float classic_opaque_below = 0.002f;
 constexpr float faithful_opaque_below = 0.01f;
-constexpr float tolerance = 1;
+constexpr float tolerance = 3.4f;
 
 // The rows of the result are the turned axes, so it takes world vectors into the turned frame.
 static void axes_of(sw_quat q, float axes[3][3]) { glm_quat_mat3((versor){q.x, q.y, q.z, q.w}, axes); }

@@ -17,3 +17,5 @@ foreach(source ${test_sources})
 endforeach()
 
 add_subdirectory(cli)
+
+add_subdirectory(renderer)

@@ -57,7 +57,7 @@ __device__ inline void paint(const sw_brush brush, float x, float y, sw_sample &
 __device__ inline void close_opaque_blocks(uint64_t *open, int x, int y, bool sample_is_open) {
     constexpr uint32_t left_block = 0x0f0f0f0f;
     const uint32_t still_open = __ballot_sync(whole_warp, sample_is_open);
-    const unsigned long long closed = !(still_open & left_block) | !(still_open & ~left_block) << 1;
+    const unsigned long long closed = (still_open & left_block ? 0 : 1) | (still_open & ~left_block ? 0 : 2);
     if (lane_number() == 0 && closed)
         atomicAnd(reinterpret_cast<unsigned long long *>(open + y / block_height), ~(closed << x / SW_BLOCK_WIDTH));
 }
