@@ -13,13 +13,6 @@ static inline void sw_end_stage(sw_render_profile *profile, int stage, double *c
     *clock = now;
 }
 
-static inline sw_frames sw_frames_from(sw_frames frames, size_t pixel) {
-    if (frames.rgb) frames.rgb += 3 * pixel;
-    if (frames.depth) frames.depth += pixel;
-    if (frames.depth_mm) frames.depth_mm += pixel;
-    return frames;
-}
-
 // Some whole views to draw.
 typedef struct sw_render_job {
     sw_optics optics;

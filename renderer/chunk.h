@@ -46,6 +46,10 @@ typedef struct sw_packed_scene {
 SW_INLINE size_t blocks_for(size_t count) { return (count + SW_CHUNK - 1) / SW_CHUNK; }
 SW_INLINE int sh_words(int sh_terms) { return (3 * sh_terms + 1) / 2; }
 
+SW_INLINE uint32_t *sh_of_chunk(const sw_packed_scene *scene, size_t chunk) {
+    return scene->sh + chunk * sh_words(scene->sh_terms) * SW_CHUNK;
+}
+
 // A short float has a sign, 5 bits of exponent and 10 of mantissa, and spans 2^-27 to 32. It has no zero,
 // infinity or subnormal, so three integer operations widen it on any machine.
 constexpr uint32_t SW_SHORT_FLOAT_BIAS = 100 << 23;
@@ -80,14 +84,18 @@ SW_INLINE void shade_splat(const sw_optics *optics, const sw_window *window, con
 }
 
 SW_INLINE sw_detail unpack_detail(const sw_bounds_block *block, int first, int lane) {
-    const sw_detail detail = {{block->value[first][lane], block->value[first + 1][lane], block->value[first + 2][lane]},
-                              block->value[first + 3][lane], block->value[first + 4][lane]};
+    const sw_detail detail = {
+        {block->value[first][lane], block->value[first + 1][lane], block->value[first + 2][lane]},
+        block->value[first + 3][lane],
+        block->value[first + 4][lane]};
     return detail;
 }
 
 SW_INLINE sw_bounds unpack_bounds(const sw_bounds_block *block, int lane) {
     const sw_bounds bounds = {{block->value[0][lane], block->value[1][lane], block->value[2][lane]},
                               {block->value[3][lane], block->value[4][lane], block->value[5][lane]},
-                              block->value[6][lane], unpack_detail(block, 7, lane), unpack_detail(block, 12, lane)};
+                              block->value[6][lane],
+                              unpack_detail(block, 7, lane),
+                              unpack_detail(block, 12, lane)};
     return bounds;
 }

@@ -17,10 +17,12 @@ typedef struct sw_span {
 
 // Depth by which a sphere clears the distance from which its chunk serves; negative if it does not.
 // A parent and its children get the very same answer, or a part of the scene would be drawn twice or never.
-SW_INLINE float detail_margin(const sw_optics *optics, sw_lens lens, const sw_window *window, const sw_detail *detail) {
+SW_INLINE float detail_margin(const sw_optics *optics, sw_lens lens, const sw_window *window,
+                              const sw_detail *detail) {
     float point[3];
     to_camera_frame(window, detail->centre, point);
-    return multiply_add(-detail->error, optics->depth_per_error, at_least(depth_of(lens, point) - detail->radius, 0));
+    return multiply_add(-detail->error, optics->depth_per_error,
+                        at_least(depth_of(lens, point) - detail->radius, 0));
 }
 
 SW_INLINE sw_span pinhole_span(const sw_optics *optics, const float *centre, const float *half, float reach,
@@ -38,11 +40,11 @@ SW_INLINE sw_span pinhole_span(const sw_optics *optics, const float *centre, con
     return span;
 }
 
-SW_INLINE sw_span radial_tangential_span(const sw_optics *optics, const float *centre, const float *half, float reach,
-                                         float near, float far) {
+SW_INLINE sw_span radial_tangential_span(const sw_optics *optics, const float *centre, const float *half,
+                                         float reach, float near, float far) {
     // A footprint is stretched as at its centre, which may be more than on the way to its edge.
-    const sw_span straight =
-        pinhole_span(optics, centre, half, 1.42f * reach * optics->most_stretch / optics->least_stretch, near, far);
+    const sw_span straight = pinhole_span(
+        optics, centre, half, 1.42f * reach * optics->most_stretch / optics->least_stretch, near, far);
     const float limit = at_least(optics->corner_radius / optics->least_stretch, optics->lens_limit);
     float middle[2], size[2];
     SW_UNROLL
@@ -50,14 +52,18 @@ SW_INLINE sw_span radial_tangential_span(const sw_optics *optics, const float *c
         const float low = at_least(straight.low[axis], -limit), high = at_most(straight.high[axis], limit);
         middle[axis] = 0.5f * (low + high), size[axis] = 0.5f * (high - low);
     }
-    const sw_distorted bent = distort_radial_tangential(optics->distortion, optics->lens_limit, middle[0], middle[1]);
-    const float radius = at_most(size[0], size[1]) < 0 ? -1e9f
-                         : optics->most_stretch * sqrtf(size[0] * size[0] + size[1] * size[1]);
-    const sw_span span = {{bent.at[0] - radius, bent.at[1] - radius}, {bent.at[0] + radius, bent.at[1] + radius}};
+    const sw_distorted bent =
+        distort_radial_tangential(optics->distortion, optics->lens_limit, middle[0], middle[1]);
+    const float radius = at_most(size[0], size[1]) < 0
+                             ? -1e9f
+                             : optics->most_stretch * sqrtf(size[0] * size[0] + size[1] * size[1]);
+    const sw_span span = {{bent.at[0] - radius, bent.at[1] - radius},
+                          {bent.at[0] + radius, bent.at[1] + radius}};
     return span;
 }
 
-SW_INLINE sw_span fisheye_span(const sw_optics *optics, const float *centre, float radius, float reach, float near) {
+SW_INLINE sw_span fisheye_span(const sw_optics *optics, const float *centre, float radius, float reach,
+                               float near) {
     const float off_axis = at_least(sqrtf(centre[0] * centre[0] + centre[1] * centre[1]), 1e-20f);
     const float angle = quick_angle(off_axis, centre[2]), spread = (radius + reach) / near;
     float derivative;
@@ -72,7 +78,8 @@ SW_INLINE sw_span fisheye_span(const sw_optics *optics, const float *centre, flo
 }
 
 // Looks at the box alone, and leaves the level of detail to the caller.
-SW_INLINE sw_sighting sight_box(const sw_optics *optics, sw_lens lens, const sw_window *window, const sw_bounds *bounds) {
+SW_INLINE sw_sighting sight_box(const sw_optics *optics, sw_lens lens, const sw_window *window,
+                                const sw_bounds *bounds) {
     float centre[3], half[3];
     to_camera_frame(window, bounds->centre, centre);
     const float rounding = 1e-5f * (fabsf(centre[0]) + fabsf(centre[1]) + fabsf(centre[2]));
@@ -81,24 +88,30 @@ SW_INLINE sw_sighting sight_box(const sw_optics *optics, sw_lens lens, const sw_
         const float *row = window->rotation[i], size[3] = {fabsf(row[0]), fabsf(row[1]), fabsf(row[2])};
         half[i] = dot3(size, bounds->half) + rounding;
     }
-    const float thickness = lens == SW_LENS_FISHEYE ? sqrtf(dot3(bounds->half, bounds->half)) + rounding : half[2];
-    const float near = at_least(depth_of(lens, centre) - thickness, optics->near), far = depth_of(lens, centre) + thickness;
-    const sw_span span = lens == SW_LENS_PINHOLE   ? pinhole_span(optics, centre, half, bounds->reach, near, far)
-                         : lens == SW_LENS_FISHEYE ? fisheye_span(optics, centre, thickness, bounds->reach, near)
-                                                   : radial_tangential_span(optics, centre, half, bounds->reach, near, far);
+    const float thickness =
+        lens == SW_LENS_FISHEYE ? sqrtf(dot3(bounds->half, bounds->half)) + rounding : half[2];
+    const float near = at_least(depth_of(lens, centre) - thickness, optics->near),
+                far = depth_of(lens, centre) + thickness;
+    const sw_span span =
+        lens == SW_LENS_PINHOLE   ? pinhole_span(optics, centre, half, bounds->reach, near, far)
+        : lens == SW_LENS_FISHEYE ? fisheye_span(optics, centre, thickness, bounds->reach, near)
+                                  : radial_tangential_span(optics, centre, half, bounds->reach, near, far);
 
     const float blur = 4.3f * sqrtf(optics->dilation); // the reach of the dilation on the most opaque splat
     const float x = optics->centre[0] - window->left, y = optics->centre[1] - window->top;
     const float left = within(ceilf(span.low[0] * optics->focal[0] + x - blur), 0, (float)window->width);
     const float top = within(ceilf(span.low[1] * optics->focal[1] + y - blur), 0, (float)window->height);
-    const float right = within(floorf(span.high[0] * optics->focal[0] + x + blur), -1, (float)(window->width - 1));
-    const float bottom = within(floorf(span.high[1] * optics->focal[1] + y + blur), -1, (float)(window->height - 1));
-    const sw_sighting sighting = {(far >= optics->near) & (left <= right) & (top <= bottom), key_of_depth(near),
-                                  key_of_depth(far), rect_of(left, right, top, bottom)};
+    const float right =
+        within(floorf(span.high[0] * optics->focal[0] + x + blur), -1, (float)(window->width - 1));
+    const float bottom =
+        within(floorf(span.high[1] * optics->focal[1] + y + blur), -1, (float)(window->height - 1));
+    const sw_sighting sighting = {(far >= optics->near) & (left <= right) & (top <= bottom),
+                                  key_of_depth(near), key_of_depth(far), rect_of(left, right, top, bottom)};
     return sighting;
 }
 
-SW_INLINE sw_sighting sight_chunk(const sw_optics *optics, sw_lens lens, const sw_window *window, const sw_bounds *bounds) {
+SW_INLINE sw_sighting sight_chunk(const sw_optics *optics, sw_lens lens, const sw_window *window,
+                                  const sw_bounds *bounds) {
     sw_sighting sighting = sight_box(optics, lens, window, bounds);
     sighting.wanted &= (detail_margin(optics, lens, window, &bounds->own) >= 0) &
                        (detail_margin(optics, lens, window, &bounds->parent) < 0);
@@ -107,9 +120,11 @@ SW_INLINE sw_sighting sight_chunk(const sw_optics *optics, sw_lens lens, const s
 
 // For a block of chunks: whether any of them can be wanted. Its two details have one sphere, which holds all
 // of the chunks' own and parents' spheres; `own` has their least error, and `parent` their greatest.
-SW_INLINE int may_want_group(const sw_optics *optics, sw_lens lens, const sw_window *window, const sw_bounds *group) {
+SW_INLINE int may_want_group(const sw_optics *optics, sw_lens lens, const sw_window *window,
+                             const sw_bounds *group) {
     sw_detail far_side = group->own;
     far_side.radius = -far_side.radius;
-    return sight_box(optics, lens, window, group).wanted & (detail_margin(optics, lens, window, &far_side) >= 0) &
+    return sight_box(optics, lens, window, group).wanted &
+           (detail_margin(optics, lens, window, &far_side) >= 0) &
            (detail_margin(optics, lens, window, &group->parent) < 0);
 }

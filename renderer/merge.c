@@ -5,13 +5,13 @@
 #include "renderer/gaussian.h"
 
 // Fitted to captures, for the least work at a given fidelity. Lengths are in pixels.
-constexpr float pixel_blur = 0.1f;       // the variance under which differences of shape vanish
-constexpr float trained_blur = 0.0065f;  // the variance that gives even a needle its weight
-constexpr float order_cost = 0.1f;       // for losing which of two colours is in front
+constexpr float pixel_blur = 0.1f;        // the variance under which differences of shape vanish
+constexpr float trained_blur = 0.0065f;   // the variance that gives even a needle its weight
+constexpr float order_cost = 0.1f;        // for losing which of two colours is in front
 constexpr float least_contrast = 0.0125f; // squared, against whatever lies behind
-constexpr float local_contrast = 0.5f;   // the share of the chunk's own variance in colour that adds to it
-constexpr float always_hidden = 0.15f;   // how much of each other two neighbours hide when faint ...
-constexpr float half_hidden_opacity = 2; // ... and the joint opacity at which they hide another half
+constexpr float local_contrast = 0.5f;    // the share of the chunk's own variance in colour that adds to it
+constexpr float always_hidden = 0.15f;    // how much of each other two neighbours hide when faint ...
+constexpr float half_hidden_opacity = 2;  // ... and the joint opacity at which they hide another half
 constexpr float allowed_cost = 1e-5f;
 
 #ifdef __x86_64__
@@ -64,7 +64,8 @@ SW_INLINE float area_squared(const float *c, float blur) {
 
 SW_INLINE float log_volume(const float *c, float blur) {
     const float xx = c[0] + blur, yy = c[2] + blur, zz = c[5] + blur;
-    const float determinant = xx * (yy * zz - c[4] * c[4]) - c[1] * (c[1] * zz - c[4] * c[3]) + c[3] * (c[1] * c[4] - yy * c[3]);
+    const float determinant =
+        xx * (yy * zz - c[4] * c[4]) - c[1] * (c[1] * zz - c[4] * c[3]) + c[3] * (c[1] * c[4] - yy * c[3]);
     return quick_log2(at_least(determinant, blur * blur * blur));
 }
 
@@ -82,7 +83,8 @@ SW_INLINE blob combine(blob a, blob b, float blur) {
     const float apart[6] = {d[0] * d[0], d[1] * d[0], d[1] * d[1], d[2] * d[0], d[2] * d[1], d[2] * d[2]};
     SW_UNROLL
     for (int k = 0; k < 6; k++)
-        sum.covariance[k] = a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + (1 - share) * apart[k]);
+        sum.covariance[k] =
+            a.covariance[k] + share * (b.covariance[k] - a.covariance[k] + (1 - share) * apart[k]);
     sum.log_volume = log_volume(sum.covariance, blur);
     return sum;
 }
@@ -91,15 +93,18 @@ SW_INLINE blob combine(blob a, blob b, float blur) {
 SW_INLINE blob merge_pair(blob a, blob b) {
     blob sum = combine(a, b, pixel_blur);
     const float opacity = sum.weight / sqrtf(area_squared(sum.covariance, trained_blur));
-    sum.weight -= a.weight * b.weight / sum.weight * (always_hidden + opacity / (half_hidden_opacity + opacity));
+    sum.weight -=
+        a.weight * b.weight / sum.weight * (always_hidden + opacity / (half_hidden_opacity + opacity));
     return sum;
 }
 
 // About the squared error that merging adds to a picture, summed over it.
 SW_INLINE float merge_cost(blob a, blob b, float blur, float backdrop) {
     const blob sum = combine(a, b, blur);
-    const float swelling = at_least(sum.weight * sum.log_volume - a.weight * a.log_volume - b.weight * b.log_volume, 0);
-    const float red = a.colour[0] - b.colour[0], green = a.colour[1] - b.colour[1], blue = a.colour[2] - b.colour[2];
+    const float swelling =
+        at_least(sum.weight * sum.log_volume - a.weight * a.log_volume - b.weight * b.log_volume, 0);
+    const float red = a.colour[0] - b.colour[0], green = a.colour[1] - b.colour[1],
+                blue = a.colour[2] - b.colour[2];
     const float contrast = (red * red + green * green + blue * blue) * (1.f / 3);
     const float moved = a.weight * b.weight / sum.weight;
     return (moved * contrast * (swelling + order_cost * moved) + backdrop * swelling * swelling) /
@@ -107,7 +112,9 @@ SW_INLINE float merge_cost(blob a, blob b, float blur, float backdrop) {
 }
 
 // The index of the least of some costs, which are not negative, and that cost, packed to compare as one.
-SW_INLINE int32_t ranked(float cost, int index) { return (int32_t)(bits_of(at_most(cost, 1e30f)) & -most) | index; }
+SW_INLINE int32_t ranked(float cost, int index) {
+    return (int32_t)(bits_of(at_most(cost, 1e30f)) & -most) | index;
+}
 
 SW_INLINE int32_t best_partner(const mixture *set, int i) {
     const blob one = blob_at(set, i);
@@ -115,7 +122,8 @@ SW_INLINE int32_t best_partner(const mixture *set, int i) {
     int32_t best = INT32_MAX;
 #pragma omp simd reduction(min : best)
     for (int j = 0; j < ((count + 15) & -16); j++) {
-        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), pixel_blur, set->backdrop), j) | (j == i || j >= count ? INT32_MAX : 0);
+        const int32_t offer = ranked(merge_cost(one, blob_at(set, j), pixel_blur, set->backdrop), j) |
+                              (j == i || j >= count ? INT32_MAX : 0);
         best = offer < best ? offer : best;
     }
     return best;
@@ -189,9 +197,12 @@ static blob blob_of(const sw_gaussian *splat, const float *origin, float pixel) 
     blob one;
     float l[6];
     for (int k = 0; k < 6; k++) l[k] = splat->factor[k] / pixel;
-    const float covariance[6] = {l[0] * l[0], l[1] * l[0], l[1] * l[1] + l[2] * l[2], l[3] * l[0], l[3] * l[1] + l[4] * l[2], dot3(l + 3, l + 3)};
+    const float covariance[6] = {
+        l[0] * l[0],       l[1] * l[0], l[1] * l[1] + l[2] * l[2], l[3] * l[0], l[3] * l[1] + l[4] * l[2],
+        dot3(l + 3, l + 3)};
     memcpy(one.covariance, covariance, sizeof covariance);
-    for (int k = 0; k < 3; k++) one.mean[k] = (splat->centre[k] - origin[k]) / pixel, one.colour[k] = splat->colour[k];
+    for (int k = 0; k < 3; k++)
+        one.mean[k] = (splat->centre[k] - origin[k]) / pixel, one.colour[k] = splat->colour[k];
     one.weight = splat->opacity * sqrtf(area_squared(covariance, trained_blur));
     one.log_volume = log_volume(covariance, pixel_blur);
     return one;
@@ -202,7 +213,8 @@ static sw_gaussian gaussian_of(blob one, const float *origin, float pixel) {
     double covariance[6];
     for (int k = 0; k < 6; k++) covariance[k] = (double)one.covariance[k] * pixel * pixel;
     sw_factorise(covariance, splat.factor);
-    for (int k = 0; k < 3; k++) splat.centre[k] = origin[k] + one.mean[k] * pixel, splat.colour[k] = one.colour[k];
+    for (int k = 0; k < 3; k++)
+        splat.centre[k] = origin[k] + one.mean[k] * pixel, splat.colour[k] = one.colour[k];
     return splat;
 }
 

@@ -6,16 +6,16 @@
 
 #include <omp.h>
 
-constexpr float share0 = 0.95f;
-constexpr float share1 = 0.99f;
-constexpr float share2 = 0.998f;
-
 constexpr int size_bins = 2048; // eight to a doubling
 constexpr size_t splats_per_task = 1 << 15;
 
-static bool can_show(const sw_splat *splat) { return splat->opacity >= 1.f / 255 && sw_is_finite(splat->centre); }
+static bool can_show(const sw_splat *splat) {
+    return splat->opacity >= 1.f / 255 && sw_is_finite(splat->centre);
+}
 
-static int size_bin(const sw_splat *splat) { return (int)(bits_of(sw_length(splat->sigma)) >> 20) % size_bins; }
+static int size_bin(const sw_splat *splat) {
+    return (int)(bits_of(sw_length(splat->sigma)) >> 20) % size_bins;
+}
 
 // Classes go by rank, not by metres, so that the scene's units do not matter.
 static void choose_classes(const sw_splats *splats, uint8_t class_of_bin[size_bins], sw_order *order) {
@@ -23,12 +23,13 @@ static void choose_classes(const sw_splats *splats, uint8_t class_of_bin[size_bi
     for (size_t i = 0; i < splats->count; i++)
         if (can_show(&splats->splat[i])) in_bin[size_bin(&splats->splat[i])]++, total++;
 
-    const double share_below[SW_SIZE_CLASSES] = {share0, share1, share2, 2};
+    const double share_below[SW_SIZE_CLASSES] = {0.95, 0.99, 0.998, 2};
     size_t below = 0;
     for (int bin = 0, size_class = 0; bin < size_bins; below += in_bin[bin++]) {
         while (below > share_below[size_class] * (double)total) size_class++;
         class_of_bin[bin] = (uint8_t)size_class;
-        for (int later = size_class + 1; later <= SW_SIZE_CLASSES; later++) order->start[later] += in_bin[bin];
+        for (int later = size_class + 1; later <= SW_SIZE_CLASSES; later++)
+            order->start[later] += in_bin[bin];
     }
 }
 
@@ -64,8 +65,10 @@ static void select_lowest(sw_placed_splat *splat, size_t count, size_t rank, int
             below = partition(splat, count, axis, nextafterf(pivot, INFINITY));
             if (below >= rank) return;
         }
-        if (below > rank) count = below;
-        else splat += below, count -= below, rank -= below;
+        if (below > rank)
+            count = below;
+        else
+            splat += below, count -= below, rank -= below;
     }
 }
 
@@ -100,6 +103,7 @@ bool sw_order_splats(const sw_splats *splats, int threads, sw_order *order, sw_e
     }
 #pragma omp parallel for num_threads(threads)
     for (int size_class = 0; size_class < SW_SIZE_CLASSES; size_class++)
-        split_cell(order->splat + order->start[size_class], order->start[size_class + 1] - order->start[size_class]);
+        split_cell(order->splat + order->start[size_class],
+                   order->start[size_class + 1] - order->start[size_class]);
     return true;
 }

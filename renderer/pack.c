@@ -29,10 +29,9 @@ static uint32_t short_float_of(float value) {
 }
 
 static void pack_pairs(const float *values, int words, uint32_t *pairs) {
-    for (int i = 0; i < words; i++) pairs[i * SW_CHUNK] = short_float_of(values[2 * i]) | short_float_of(values[2 * i + 1]) << 16;
+    for (int i = 0; i < words; i++)
+        pairs[i * SW_CHUNK] = short_float_of(values[2 * i]) | short_float_of(values[2 * i + 1]) << 16;
 }
-
-static uint32_t *sh_of(const sw_packed_scene *scene, size_t chunk) { return scene->sh + chunk * sh_words(scene->sh_terms) * SW_CHUNK; }
 
 static sw_vec3 vector_of(const float *values) { return (sw_vec3){values[0], values[1], values[2]}; }
 
@@ -40,7 +39,9 @@ static void set_box(sw_bounds *bounds, sw_box box) {
     const sw_vec3 centre = sw_add(sw_scale(box.min, 0.5f), sw_scale(box.max, 0.5f));
     const sw_vec3 below = sw_sub(centre, box.min), above = sw_sub(box.max, centre);
     memcpy(bounds->centre, &centre, sizeof centre);
-    memcpy(bounds->half, &(sw_vec3){sw_max(below.x, above.x), sw_max(below.y, above.y), sw_max(below.z, above.z)}, sizeof centre);
+    memcpy(bounds->half,
+           &(sw_vec3){sw_max(below.x, above.x), sw_max(below.y, above.y), sw_max(below.z, above.z)},
+           sizeof centre);
 }
 
 // m. The root of the covariance's Frobenius norm is a close bound on the largest standard deviation.
@@ -66,11 +67,12 @@ static void pack_chunk(const builder *build, size_t index, const loose_chunk *lo
     for (int i = 0; i < SW_CHUNK; i++) {
         const int from = sw_min_int(i, loose->count - 1); // the padding is a transparent copy
         const sw_gaussian *splat = &loose->splat[from];
-        float values[10] = {[6] = i == from ? splat->opacity : 0, splat->colour[0], splat->colour[1], splat->colour[2]};
+        float values[10] = {
+            [6] = i == from ? splat->opacity : 0, splat->colour[0], splat->colour[1], splat->colour[2]};
         for (int k = 0; k < 6; k++) values[k] = splat->factor[k] * per_unit;
         for (int k = 0; k < 3; k++) scene->chunk[index].centre[k][i] = splat->centre[k];
         pack_pairs(values, 5, (uint32_t *)scene->chunk[index].shorts + i);
-        pack_pairs(loose->sh[from], sh_words(scene->sh_terms), sh_of(scene, index) + i);
+        pack_pairs(loose->sh[from], sh_words(scene->sh_terms), sh_of_chunk(scene, index) + i);
     }
     build->count[index] = (uint8_t)loose->count;
     sw_bounds *bounds = &build->bounds[index];
@@ -80,13 +82,15 @@ static void pack_chunk(const builder *build, size_t index, const loose_chunk *lo
     bounds->own.radius = sw_length(vector_of(bounds->half));
 }
 
-static void build_leaves(const builder *build, size_t first, const sw_splats *splats, const sw_placed_splat *placed, size_t count) {
+static void build_leaves(const builder *build, size_t first, const sw_splats *splats,
+                         const sw_placed_splat *placed, size_t count) {
     const int sh_values = 3 * build->scene->sh_terms;
 #pragma omp parallel for num_threads(build->threads) schedule(dynamic, 64)
     for (size_t leaf = 0; leaf < blocks_for(count); leaf++) {
         loose_chunk loose;
         loose.count = (int)sw_min_size(SW_CHUNK, count - leaf * SW_CHUNK);
-        for (int i = 0; i < loose.count; i++) __builtin_prefetch(&splats->splat[placed[leaf * SW_CHUNK + i].index].rotation);
+        for (int i = 0; i < loose.count; i++)
+            __builtin_prefetch(&splats->splat[placed[leaf * SW_CHUNK + i].index].rotation);
         for (int i = 0; i < loose.count; i++) {
             const size_t index = placed[leaf * SW_CHUNK + i].index;
             loose.splat[i] = sw_gaussian_of(&splats->splat[index]);
@@ -113,7 +117,7 @@ static void build_parent(const builder *build, size_t index, size_t first_child,
         least_error = sw_max(least_error, 1.01f * build->bounds[child].own.error);
         for (int i = 0; i < build->count[child]; i++, count++) {
             splat[count] = unpack_splat(&scene->chunk[child], scene->unit[child], i);
-            sh[count] = sh_of(scene, child) + i;
+            sh[count] = sh_of_chunk(scene, child) + i;
         }
     }
     sw_merged merged;
@@ -121,7 +125,8 @@ static void build_parent(const builder *build, size_t index, size_t first_child,
     loose_chunk loose = {.count = merged.count};
     memcpy(loose.splat, merged.splat, sizeof merged.splat);
     for (int i = 0; i < count; i++)
-        for (int k = 0; k < 3 * scene->sh_terms; k++) loose.sh[merged.into[i]][k] += merged.share[i] * short_float_at(sh[i], k);
+        for (int k = 0; k < 3 * scene->sh_terms; k++)
+            loose.sh[merged.into[i]][k] += merged.share[i] * short_float_at(sh[i], k);
     pack_chunk(build, index, &loose);
 
     sw_detail *detail = &build->bounds[index].own;
@@ -134,7 +139,8 @@ static void build_parent(const builder *build, size_t index, size_t first_child,
 static size_t build_parents(const builder *build, size_t first, size_t count) {
     for (; count > 1; first += count, count = (count + 1) / 2) {
 #pragma omp parallel for num_threads(build->threads) schedule(dynamic, 16)
-        for (size_t i = 0; i < count; i += 2) build_parent(build, first + count + i / 2, first + i, i + 1 < count ? 2 : 1);
+        for (size_t i = 0; i < count; i += 2)
+            build_parent(build, first + count + i / 2, first + i, i + 1 < count ? 2 : 1);
     }
     return first + count;
 }
@@ -146,7 +152,8 @@ static sw_bounds bound_group(const sw_bounds *member, size_t count) {
     sw_bounds group = {.own.error = INFINITY};
     sw_box box = SW_EMPTY_BOX;
     for (size_t i = 0; i < count; i++) {
-        const sw_vec3 centre = vector_of(member[i].centre), half = sw_scale(vector_of(member[i].half), 1.001f);
+        const sw_vec3 centre = vector_of(member[i].centre),
+                      half = sw_scale(vector_of(member[i].half), 1.001f);
         box = sw_box_grow(sw_box_grow(box, sw_sub(centre, half)), sw_add(centre, half));
         group.reach = sw_max(group.reach, member[i].reach);
     }
@@ -180,13 +187,15 @@ static bool finish_bounds(const builder *build, sw_error *error) {
     SW_AUTO_FREE sw_bounds *groups = SW_NEW(sw_bounds, blocks, error);
     if (!groups) return false;
     for (size_t i = 0; i < blocks; i++)
-        groups[i] = bound_group(build->bounds + i * SW_CHUNK, sw_min_size(SW_CHUNK, scene->chunks - i * SW_CHUNK));
+        groups[i] =
+            bound_group(build->bounds + i * SW_CHUNK, sw_min_size(SW_CHUNK, scene->chunks - i * SW_CHUNK));
     scene->bounds = pack_bounds(build->bounds, scene->chunks, error);
     scene->groups = pack_bounds(groups, blocks, error);
     return scene->bounds && scene->groups;
 }
 
-bool sw_pack_scene(const sw_splats *splats, const sw_renderer_def *def, sw_packed_scene *scene, sw_error *error) {
+bool sw_pack_scene(const sw_splats *splats, const sw_renderer_def *def, sw_packed_scene *scene,
+                   sw_error *error) {
     *scene = (sw_packed_scene){.sh_terms = sw_sh_terms(splats->sh_degree)};
     sw_order order;
     if (!sw_order_splats(splats, def->threads, &order, error)) return false;
@@ -196,7 +205,8 @@ bool sw_pack_scene(const sw_splats *splats, const sw_renderer_def *def, sw_packe
         scene->chunks += def->full_detail ? leaves : tree_size(leaves);
     }
     scene->chunk = sw_allocate_pages(scene->chunks, sizeof(sw_chunk), error);
-    scene->sh = sw_allocate_pages(scene->chunks, sizeof(uint32_t) * SW_CHUNK * sh_words(scene->sh_terms), error);
+    scene->sh =
+        sw_allocate_pages(scene->chunks, sizeof(uint32_t) * SW_CHUNK * sh_words(scene->sh_terms), error);
     scene->unit = SW_NEW(float, scene->chunks, error);
     SW_AUTO_FREE sw_bounds *bounds = SW_NEW(sw_bounds, scene->chunks, error);
     SW_AUTO_FREE uint8_t *counts = SW_NEW(uint8_t, scene->chunks, error);

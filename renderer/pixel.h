@@ -3,11 +3,18 @@
 
 #include "renderer/view.h"
 
-// What the splats so far have left in a sample.
-typedef struct sw_sample {
-    alignas(16) float colour[3];
-    float transmittance;
-} sw_sample;
+// What the splats so far have left in a window's samples: five planes, each in rows of SW_WINDOW_SIDE.
+// The depth is that of the last splat to find the sample more than half clear.
+enum { SW_RED, SW_GREEN, SW_BLUE, SW_TRANSMITTANCE, SW_DEPTH, SW_PLANES };
+
+typedef struct sw_samples {
+    float *first;
+    int plane_size;
+} sw_samples;
+
+SW_INLINE float *sample_at(sw_samples samples, int plane, int x, int y) {
+    return samples.first + plane * samples.plane_size + y * SW_WINDOW_SIDE + x;
+}
 
 // What a sample's colour is multiplied by at the end. One that stopped early takes what is still hidden to
 // look like what it has seen.
@@ -23,7 +30,7 @@ SW_INLINE float median_depth(const float *depths, int count) {
     for (int i = 0; i < count; i++) {
         int as_near = 0;
         for (int j = 0; j < count; j++) as_near += (depths[j] > 0) & (depths[j] <= depths[i]);
-        if (2 * as_near >= count && (median == 0 || depths[i] < median)) median = depths[i];
+        median = (2 * as_near >= count) & ((median == 0) | (depths[i] < median)) ? depths[i] : median;
     }
     return median;
 }
@@ -33,24 +40,38 @@ SW_INLINE uint16_t millimetres_of(float depth) {
     return (uint16_t)(int)(rounded < 65536 ? rounded : 0);
 }
 
-// Writes pixel (x, y) of a window whose samples and their depths lie in rows of SW_WINDOW_SIDE.
-SW_INLINE void resolve_pixel(const sw_optics *optics, const sw_window *window, const sw_sample *samples,
-                             const float *depths, int x, int y, const sw_frames *frames) {
-    const int side = optics->supersample, count = side * side;
-    const bool with_depth = frames->depth || frames->depth_mm;
-    float sum[3] = {0, 0, 0}, sample_depths[SW_MAX_SUPERSAMPLE * SW_MAX_SUPERSAMPLE];
-    for (int i = 0; i < count; i++) {
-        const int at = (y * side + i / side) * SW_WINDOW_SIDE + x * side + i % side;
-        const sw_sample sample = samples[at];
-        const float gain = sample_gain(sample.transmittance, optics->opaque_below);
-        for (int channel = 0; channel < 3; channel++) sum[channel] += sample.colour[channel] * gain;
-        if (with_depth) sample_depths[i] = sample.transmittance > 0.5f ? 0 : depths[at];
+// The pixel at (x, y), which is `side` samples across.
+SW_INLINE void resolve_colour(sw_samples samples, int side, float opaque_below, int x, int y, uint8_t *rgb) {
+    float sum[3] = {0, 0, 0};
+    for (int i = 0; i < side * side; i++) {
+        const int column = x * side + i % side, row = y * side + i / side;
+        const float gain = sample_gain(*sample_at(samples, SW_TRANSMITTANCE, column, row), opaque_below);
+        SW_UNROLL
+        for (int channel = 0; channel < 3; channel++)
+            sum[channel] += gain * *sample_at(samples, channel, column, row);
     }
-    const size_t pixel = window->first_pixel + (size_t)y * optics->width + x;
-    for (int channel = 0; channel < 3 && frames->rgb; channel++)
-        frames->rgb[3 * pixel + channel] = byte_of(sum[channel] / (float)count);
-    if (!with_depth) return;
-    const float depth = median_depth(sample_depths, count);
-    if (frames->depth) frames->depth[pixel] = depth;
-    if (frames->depth_mm) frames->depth_mm[pixel] = millimetres_of(depth);
+    SW_UNROLL
+    for (int channel = 0; channel < 3; channel++) rgb[channel] = byte_of(sum[channel] / (float)(side * side));
+}
+
+SW_INLINE float resolve_depth(sw_samples samples, int side, int x, int y) {
+    float depths[SW_MAX_SUPERSAMPLE * SW_MAX_SUPERSAMPLE];
+    for (int i = 0; i < side * side; i++) {
+        const int column = x * side + i % side, row = y * side + i / side;
+        const float depth = *sample_at(samples, SW_DEPTH, column, row);
+        depths[i] = *sample_at(samples, SW_TRANSMITTANCE, column, row) > 0.5f ? 0 : depth;
+    }
+    return median_depth(depths, side * side);
+}
+
+// Writes pixels `first` to `end` of row y into frames whose pixel 0 is the row's.
+SW_INLINE void resolve_pixels(sw_samples samples, int side, float opaque_below, int first, int end, int y,
+                              sw_frames row) {
+    if (row.rgb)
+        for (int x = first; x < end; x++) resolve_colour(samples, side, opaque_below, x, y, row.rgb + 3 * x);
+    if (row.depth)
+        for (int x = first; x < end; x++) row.depth[x] = resolve_depth(samples, side, x, y);
+    if (row.depth_mm)
+        for (int x = first; x < end; x++)
+            row.depth_mm[x] = millimetres_of(resolve_depth(samples, side, x, y));
 }

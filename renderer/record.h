@@ -18,7 +18,8 @@ SW_INLINE float depth_of_key(uint32_t key) { return float_of((key << 4) + SW_FIR
 typedef uint32_t sw_rect;
 
 SW_INLINE sw_rect rect_of(float left, float right, float top, float bottom) {
-    return (uint32_t)(int)left | (uint32_t)(int)right << 8 | (uint32_t)(int)top << 16 | (uint32_t)(int)bottom << 24;
+    return (uint32_t)(int)left | (uint32_t)(int)right << 8 | (uint32_t)(int)top << 16 |
+           (uint32_t)(int)bottom << 24;
 }
 
 SW_INLINE int rect_left(sw_rect rect) { return (int)(rect & 255); }
@@ -26,44 +27,42 @@ SW_INLINE int rect_right(sw_rect rect) { return (int)(rect >> 8 & 255); }
 SW_INLINE int rect_top(sw_rect rect) { return (int)(rect >> 16 & 255); }
 SW_INLINE int rect_bottom(sw_rect rect) { return (int)(rect >> 24); }
 
+// At a sample's position, log2(alpha) = log2_peak - (s_x x + s_y y + s)^2 - (t_y y + t)^2.
 typedef struct sw_record {
-    float x, y, across, shear; // as in sw_footprint
-    float down;
-    sw_rect rect;
-    uint32_t red_green, blue_peak; // fixed point; the peak counts from SW_LOG2_MIN_ALPHA
+    float s_x, s_y, s, t_y, t;
+    uint32_t tight[3]; // red, green, blue and log2_peak, each a float without its lowest byte
 } sw_record;
 
-constexpr float SW_FIXED_STEP = 1.f / 4096;
+enum { SW_LOG2_PEAK = 3 };
 
-SW_INLINE uint32_t fixed_pair(float low, float high) {
-    return (uint32_t)(int)within(low / SW_FIXED_STEP + 0.5f, 0, 65535) |
-           (uint32_t)(int)within(high / SW_FIXED_STEP + 0.5f, 0, 65535) << 16;
+// It costs no more than loading a float: the missing byte is made up by whichever comes before.
+SW_INLINE float tight_value(const sw_record *record, int index) {
+#ifdef __CUDA_ARCH__ // where the record is in registers
+    return float_of(index == 0 ? __funnelshift_r(bits_of(record->t), record->tight[0], 24)
+                    : index == 3
+                        ? record->tight[2]
+                        : __funnelshift_r(record->tight[index - 1], record->tight[index], 24 - 8 * index));
+#else
+    float value;
+    memcpy(&value, (const char *)record + offsetof(sw_record, tight) + 3 * index - 1, sizeof value);
+    return value;
+#endif
 }
 
-SW_INLINE float fixed_low(uint32_t pair) { return (float)(int)(pair & 65535) * SW_FIXED_STEP; }
-SW_INLINE float fixed_high(uint32_t pair) { return (float)(int)(pair >> 16) * SW_FIXED_STEP; }
+SW_INLINE void pack_tight(const float *colour, float log2_peak, uint32_t *tight) {
+    uint32_t value[3];
+    SW_UNROLL
+    for (int i = 0; i < 3; i++)
+        value[i] = bits_of(at_least(colour[i], 0x1p-30f)); // no subnormals, which are slow
+    tight[0] = value[0] >> 8 | value[1] >> 8 << 24;
+    tight[1] = value[1] >> 16 | value[2] >> 8 << 16;
+    tight[2] = value[2] >> 24 | (bits_of(log2_peak) & 0xffffff00);
+}
 
 SW_INLINE sw_record record_of(const sw_footprint *print, const float *colour) {
-    const sw_record record = {print->x, print->y, print->across, print->shear, print->down,
-                              rect_of(print->left, print->right, print->top, print->bottom),
-                              fixed_pair(colour[0], colour[1]),
-                              fixed_pair(colour[2], print->log2_peak - SW_LOG2_MIN_ALPHA)};
+    sw_record record = {print->across, -print->across * print->shear,
+                        print->across * (print->shear * print->y - print->x), print->down,
+                        -print->down * print->y};
+    pack_tight(colour, print->log2_peak, record.tight);
     return record;
-}
-
-// A record, ready to paint with: log2(alpha) = log2_peak - (s_x x + s_y y + s)^2 - (t_y y + t)^2.
-typedef struct sw_brush {
-    alignas(16) float colour[3];
-    float log2_peak;
-    float s_x, s_y, s, t_y, t;
-    float depth; // m
-} sw_brush;
-
-SW_INLINE sw_brush brush_of(const sw_record *record, uint32_t key) {
-    const sw_brush brush = {{fixed_low(record->red_green), fixed_high(record->red_green), fixed_low(record->blue_peak)},
-                            fixed_high(record->blue_peak) + SW_LOG2_MIN_ALPHA,
-                            record->across, -record->across * record->shear,
-                            record->across * (record->shear * record->y - record->x),
-                            record->down, -record->down * record->y, depth_of_key(key)};
-    return brush;
 }

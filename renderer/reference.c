@@ -74,19 +74,19 @@ static void shade(const reference *scene, const sw_optics *optics, const sw_wind
 
 // Returns the number of samples that it tested.
 static uint64_t blend(const sw_window *window, const sw_footprint *print, const float colour[3],
-                      sw_sample *samples, float *depths) {
+                      sw_samples samples) {
     for (int y = (int)print->top; y <= (int)print->bottom; y++)
         for (int x = (int)print->left; x <= (int)print->right; x++) {
-            sw_sample *sample = &samples[y * SW_WINDOW_SIDE + x];
-            const float log2_alpha =
-                log2_alpha_at(window->left + (float)x - print->x, window->top + (float)y - print->y,
-                              print->across, print->shear, print->down, print->log2_peak);
-            if (log2_alpha < SW_LOG2_MIN_ALPHA || sample->transmittance <= opaque_below) continue;
-            const float weight = at_most(exp2f(log2_alpha), SW_MAX_ALPHA) * sample->transmittance;
-            for (int channel = 0; channel < 3; channel++) sample->colour[channel] += weight * colour[channel];
-            if (sample->transmittance > 0.5f && sample->transmittance - weight <= 0.5f)
-                depths[y * SW_WINDOW_SIDE + x] = print->depth;
-            sample->transmittance -= weight;
+            const float dx = window->left + (float)x - print->x, dy = window->top + (float)y - print->y;
+            const float s = print->across * (dx - print->shear * dy), t = print->down * dy;
+            const float log2_alpha = print->log2_peak - s * s - t * t;
+            float *transmittance = sample_at(samples, SW_TRANSMITTANCE, x, y);
+            if (log2_alpha < SW_LOG2_MIN_ALPHA || *transmittance <= opaque_below) continue;
+            const float weight = at_most(exp2f(log2_alpha), SW_MAX_ALPHA) * *transmittance;
+            for (int channel = 0; channel < 3; channel++)
+                *sample_at(samples, channel, x, y) += weight * colour[channel];
+            if (*transmittance > 0.5f) *sample_at(samples, SW_DEPTH, x, y) = print->depth;
+            *transmittance -= weight;
         }
     return (uint64_t)((print->right - print->left + 1) * (print->bottom - print->top + 1));
 }
@@ -94,16 +94,15 @@ static uint64_t blend(const sw_window *window, const sw_footprint *print, const 
 static bool draw_window(void *state, int, const sw_render_job *job, const sw_window *window,
                         sw_render_profile *profile, sw_error *error) {
     const reference *scene = state;
-    sw_optics optics = job->optics;
-    optics.opaque_below = opaque_below;
+    const sw_optics *optics = &job->optics;
     constexpr int sample_count = SW_WINDOW_SIDE * SW_WINDOW_SIDE;
     SW_AUTO_FREE seen_splat *seen = SW_NEW(seen_splat, scene->count, error);
-    SW_AUTO_FREE sw_sample *samples = SW_NEW(sw_sample, sample_count, error);
-    SW_AUTO_FREE float *depths = SW_NEW(float, sample_count, error);
-    if (!seen || !samples || !depths) return false;
+    SW_AUTO_FREE float *planes = SW_NEW(float, SW_PLANES *sample_count, error);
+    if (!seen || !planes) return false;
+    const sw_samples samples = {planes, sample_count};
 
     double clock = sw_seconds();
-    const size_t count = project_all(scene, &optics, window, seen);
+    const size_t count = project_all(scene, optics, window, seen);
     profile->splats_projected += scene->count;
     sw_end_stage(profile, SW_STAGE_PROJECT, &clock);
 
@@ -111,15 +110,16 @@ static bool draw_window(void *state, int, const sw_render_job *job, const sw_win
     profile->keys_sorted += count;
     sw_end_stage(profile, SW_STAGE_SORT, &clock);
 
-    for (int i = 0; i < sample_count; i++) samples[i].transmittance = 1;
+    for (int i = 0; i < sample_count; i++) sample_at(samples, SW_TRANSMITTANCE, 0, 0)[i] = 1;
     for (size_t i = 0; i < count; i++) {
         float colour[3];
-        shade(scene, &optics, window, seen[i].index, colour);
-        profile->pixel_tests += blend(window, &seen[i].print, colour, samples, depths);
+        shade(scene, optics, window, seen[i].index, colour);
+        profile->pixel_tests += blend(window, &seen[i].print, colour, samples);
     }
-    for (int y = 0; y < window->height / optics.supersample; y++)
-        for (int x = 0; x < window->width / optics.supersample; x++)
-            resolve_pixel(&optics, window, samples, depths, x, y, &job->frames);
+    const int side = optics->supersample;
+    for (int y = 0; y < window->height / side; y++)
+        resolve_pixels(samples, side, opaque_below, 0, window->width / side, y,
+                       row_of(job->frames, optics, window, y));
     sw_end_stage(profile, SW_STAGE_BLEND, &clock);
     return true;
 }

@@ -124,7 +124,7 @@ bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw
                            renderer->windows + view * job.windows_per_view);
         }
         job.windows = renderer->windows;
-        job.frames = sw_frames_from(*frames, first * camera->width * camera->height);
+        job.frames = frames_from(*frames, first * camera->width * camera->height);
         if (!renderer->backend->draw(renderer->state, &job, error)) return false;
     }
     return true;

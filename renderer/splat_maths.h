@@ -5,6 +5,7 @@
 
 constexpr float SW_MAX_ALPHA = 0.99f;
 constexpr float SW_LOG2_MIN_ALPHA = -7.99435344f; // 1/255
+constexpr float SW_RIM_SLACK = 0.005f; // in log2(alpha): bounds hold every sample that rounding lets through
 constexpr float SW_SIGMAS_PER_UNIT = 1.17741002f; // exp(-sigmas^2 / 2) = 2^-(units^2)
 constexpr float SW_MAX_SIGMAS = 3.33f;            // where an opaque splat fades under 1/255
 
@@ -69,21 +70,16 @@ SW_INLINE sw_footprint project_splat(const sw_optics *optics, sw_lens lens, cons
     print.down = per_sigma_y * (1 / SW_SIGMAS_PER_UNIT);
     print.log2_peak = quick_log2(peak);
 
-    const float sigmas_squared =
-        at_least(print.log2_peak - SW_LOG2_MIN_ALPHA, 0) * (SW_SIGMAS_PER_UNIT * SW_SIGMAS_PER_UNIT);
+    const float sigmas_squared = at_least(print.log2_peak - SW_LOG2_MIN_ALPHA + SW_RIM_SLACK, 0) *
+                                 (SW_SIGMAS_PER_UNIT * SW_SIGMAS_PER_UNIT);
     const float half_width = sqrtf(sigmas_squared * xx), half_height = sqrtf(sigmas_squared * yy);
     print.left = within(ceilf(print.x - half_width) - window->left, 0, (float)window->width);
     print.right = within(floorf(print.x + half_width) - window->left, -1, (float)(window->width - 1));
     print.top = within(ceilf(print.y - half_height) - window->top, 0, (float)window->height);
     print.bottom = within(floorf(print.y + half_height) - window->top, -1, (float)(window->height - 1));
-    print.visible = (print.depth >= optics->near) & (peak > 1.f / 255) &
-                    (print.left <= print.right) & (print.top <= print.bottom);
+    print.visible = (print.depth >= optics->near) & (peak > 1.f / 255) & (print.left <= print.right) &
+                    (print.top <= print.bottom);
     return print;
-}
-
-SW_INLINE float log2_alpha_at(float dx, float dy, float across, float shear, float down, float log2_peak) {
-    const float s = across * (dx - shear * dy), t = down * dy;
-    return log2_peak - t * t - s * s;
 }
 
 constexpr int SW_MAX_SH_TERMS = 15;

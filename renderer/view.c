@@ -10,14 +10,18 @@ constexpr float trained_dilation = 0.3f; // px^2
 constexpr float trained_focal = 1024;    // px
 constexpr float trained_slope = 1.3f;    // the Jacobian's range, in half fields of view
 
-constexpr float sample_variance = 0.08333f; // samples^2, that of the square which a sample stands for
+constexpr float sample_variance = 0.09f; // samples^2, about that of the square which a sample stands for
 // Splats within one sample hide each other more than blending their averages assumes. This is the share
 // of its weight that a tiny opaque splat gives up, fitted to captures drawn large and averaged down.
 constexpr float crowding = 0.3f;
 
+// Blending stops at this transmittance.
 constexpr float classic_opaque_below = 0.002f;
 constexpr float faithful_opaque_below = 0.01f;
-constexpr float tolerance = 3.4f;
+
+// The largest error of a merged chunk, in samples. Supersampling averages errors out, so it allows more.
+constexpr float merging_tolerance = 3.4f;
+constexpr float tolerance_per_supersample = 2.1f;
 
 // The rows of the result are the turned axes, so it takes world vectors into the turned frame.
 static void axes_of(sw_quat q, float axes[3][3]) { glm_quat_mat3((versor){q.x, q.y, q.z, q.w}, axes); }
@@ -74,6 +78,7 @@ static void choose_filter(sw_optics *optics, const sw_renderer_def *def, bool an
     optics->kept_dilation = antialiased ? 0 : relied_on;
     optics->crowding = crowding * (1 - relied_on / optics->dilation);
     optics->opaque_below = classic ? classic_opaque_below : faithful_opaque_below;
+    const float tolerance = merging_tolerance + tolerance_per_supersample * (float)(def->supersample - 1);
     optics->depth_per_error = sw_max(optics->focal[0], optics->focal[1]) * optics->most_stretch / tolerance;
 }
 

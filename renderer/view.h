@@ -48,6 +48,18 @@ typedef struct sw_window {
     size_t first_pixel;   // its place in sw_frames
 } sw_window;
 
+SW_INLINE sw_frames frames_from(sw_frames frames, size_t pixel) {
+    if (frames.rgb) frames.rgb += 3 * pixel;
+    if (frames.depth) frames.depth += pixel;
+    if (frames.depth_mm) frames.depth_mm += pixel;
+    return frames;
+}
+
+// From the start of row y of a window's pixels.
+SW_INLINE sw_frames row_of(sw_frames frames, const sw_optics *optics, const sw_window *window, int y) {
+    return frames_from(frames, window->first_pixel + (size_t)y * optics->width);
+}
+
 #ifndef __cplusplus
 // The scene's share in the optics.
 typedef struct sw_scene_traits {

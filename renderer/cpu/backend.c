@@ -25,7 +25,8 @@ SW_DEFINE_AUTO(cpu_renderer, destroy)
 static const sw_cpu_kernel *choose_kernel(sw_simd wanted, sw_error *error) {
     const bool any = wanted == SW_SIMD_BEST;
 #ifdef __x86_64__
-    if ((any || wanted == SW_SIMD_AVX512) && __builtin_cpu_supports("x86-64-v4")) return &sw_cpu_kernel_avx512;
+    if ((any || wanted == SW_SIMD_AVX512) && __builtin_cpu_supports("x86-64-v4"))
+        return &sw_cpu_kernel_avx512;
     if ((any || wanted == SW_SIMD_AVX2) && __builtin_cpu_supports("x86-64-v3")) return &sw_cpu_kernel_avx2;
 #endif
     if (any || wanted == SW_SIMD_PORTABLE) return &sw_cpu_kernel_portable;
@@ -48,7 +49,8 @@ static bool draw_window(void *state, int thread, const sw_render_job *job, const
                         sw_render_profile *profile, sw_error *error) {
     cpu_renderer *cpu = state;
     if (!cpu->scratch[thread]) cpu->scratch[thread] = cpu->kernel->create_scratch(error);
-    return cpu->scratch[thread] && cpu->kernel->draw(cpu->scratch[thread], &cpu->scene, job, window, profile, error);
+    return cpu->scratch[thread] &&
+           cpu->kernel->draw(cpu->scratch[thread], &cpu->scene, job, window, profile, error);
 }
 
 static bool draw(void *state, const sw_render_job *job, sw_error *error) {

@@ -13,13 +13,15 @@ static uint64_t *sort_by_key(uint64_t *values, uint64_t *spare, size_t count, ui
         const uint32_t digits = 1u << digit_bits;
         uint32_t next[1 << max_digit_bits];
         memset(next, 0, digits * sizeof *next);
-        for (size_t i = 0; i < count; i++) next[((uint32_t)(values[i] >> 32) - least) >> shift & (digits - 1)]++;
+        for (size_t i = 0; i < count; i++)
+            next[((uint32_t)(values[i] >> 32) - least) >> shift & (digits - 1)]++;
         for (uint32_t digit = 0, start = 0; digit < digits; digit++) {
             const uint32_t size = next[digit];
             next[digit] = start;
             start += size;
         }
-        for (size_t i = 0; i < count; i++) spare[next[((uint32_t)(values[i] >> 32) - least) >> shift & (digits - 1)]++] = values[i];
+        for (size_t i = 0; i < count; i++)
+            spare[next[((uint32_t)(values[i] >> 32) - least) >> shift & (digits - 1)]++] = values[i];
         uint64_t *sorted = spare;
         spare = values, values = sorted;
     }

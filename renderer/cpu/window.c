@@ -8,9 +8,13 @@
 #include "renderer/cpu/sort.h"
 #include "renderer/threads.h"
 
-constexpr int chunks_per_slab = 128;
+constexpr int chunks_per_slab = 64;
 
-#define ARRAY(type) struct { type *at; size_t count, capacity; }
+#define ARRAY(type)                                                                                          \
+    struct {                                                                                                 \
+        type *at;                                                                                            \
+        size_t count, capacity;                                                                              \
+    }
 #define MAKE_ROOM(array, needed, error) SW_RESERVE((array).at, (array).capacity, (needed), (error))
 
 typedef struct due_chunk {
@@ -25,13 +29,11 @@ typedef struct slot {
 } slot;
 
 typedef struct scratch {
-    canvas picture;
-    stroke_list strokes;
+    painter paint; // its palette has SW_CHUNK splats for each slot
 
-    ARRAY(due_chunk) due;                  // the chunks in view
-    ARRAY(uint64_t) due_order, due_spare;  // their near keys and places in `due`, nearest first
+    ARRAY(due_chunk) due;                 // the chunks in view
+    ARRAY(uint64_t) due_order, due_spare; // their near keys and places in `due`, nearest first
 
-    sw_record *records; // (slots.count, SW_CHUNK)
     ARRAY(slot) slots;
     size_t busy_slots; // they come first
 
@@ -43,29 +45,43 @@ static void *create_scratch(sw_error *error) {
     scratch *work = sw_allocate_pages(1, (sizeof *work | 0x1fffff) + 1, error);
     if (!work) return nullptr;
     memset(work, 0, sizeof *work);
-    make_stamps(&work->strokes);
     return work;
 }
 
 static void destroy_scratch(void *state) {
     scratch *work = state;
-    void *arrays[] = {work->due.at, work->due_order.at, work->due_spare.at, work->records, work->slots.at,
-                      work->waiting_keys.at, work->waiting_records.at, work->slab.at, work->slab_spare.at, work};
+    void *arrays[] = {work->due.at,
+                      work->due_order.at,
+                      work->due_spare.at,
+                      work->paint.splats.record,
+                      work->slots.at,
+                      work->waiting_keys.at,
+                      work->waiting_records.at,
+                      work->slab.at,
+                      work->slab_spare.at,
+                      work};
     for (size_t i = 0; i < SW_COUNT(arrays); i++) free(arrays[i]);
 }
 
 // Returns the chunks in view, nearest first.
-static const uint64_t *find_due_chunks(scratch *work, const sw_packed_scene *scene, const sw_optics *optics, const sw_window *window, sw_error *error) {
+static const uint64_t *find_due_chunks(scratch *work, const sw_packed_scene *scene, const sw_optics *optics,
+                                       const sw_window *window, sw_error *error) {
     size_t count = 0;
     if (!MAKE_ROOM(work->due_order, 1, error)) return nullptr;
     for (size_t set = 0; set < blocks_for(blocks_for(scene->chunks)); set++)
-        for (uint64_t groups = WITH_LENS(optics->lens, cull_groups, optics, window, &scene->groups[set]); groups; groups &= groups - 1) {
-            if (!MAKE_ROOM(work->due, count + SW_CHUNK, error) || !MAKE_ROOM(work->due_order, count + SW_CHUNK, error)) return nullptr;
+        for (uint64_t groups = WITH_LENS(optics->lens, cull_groups, optics, window, &scene->groups[set]);
+             groups; groups &= groups - 1) {
+            if (!MAKE_ROOM(work->due, count + SW_CHUNK, error) ||
+                !MAKE_ROOM(work->due_order, count + SW_CHUNK, error))
+                return nullptr;
             const size_t group = set * SW_CHUNK + __builtin_ctzll(groups);
             sightings seen;
-            for (uint64_t chunks = WITH_LENS(optics->lens, cull_chunks, optics, window, &scene->bounds[group], &seen); chunks; chunks &= chunks - 1) {
+            for (uint64_t chunks =
+                     WITH_LENS(optics->lens, cull_chunks, optics, window, &scene->bounds[group], &seen);
+                 chunks; chunks &= chunks - 1) {
                 const int i = __builtin_ctzll(chunks);
-                work->due.at[count] = (due_chunk){(uint32_t)(group * SW_CHUNK + i), seen.far_key[i], seen.rect[i]};
+                work->due.at[count] =
+                    (due_chunk){(uint32_t)(group * SW_CHUNK + i), seen.far_key[i], seen.rect[i]};
                 work->due_order.at[count] = (uint64_t)seen.near_key[i] << 32 | count;
                 count++;
             }
@@ -75,21 +91,44 @@ static const uint64_t *find_due_chunks(scratch *work, const sw_packed_scene *sce
     return sort_by_key(work->due_order.at, work->due_spare.at, count, 0, SW_KEY_BITS);
 }
 
+static palette palette_from(palette splats, size_t first) {
+    return (palette){splats.record + first, splats.place + first, splats.rect + first, splats.depth + first};
+}
+
+// The three arrays share one allocation.
+static bool grow_palette(palette *splats, size_t old_size, size_t size, sw_error *error) {
+    sw_record *memory = sw_allocate_pages(
+        size, sizeof *splats->record + sizeof *splats->place + sizeof *splats->rect + sizeof *splats->depth,
+        error);
+    if (!memory) return false;
+    const palette grown = {memory, (placement *)(memory + size), (sw_rect *)(memory + size) + size,
+                           (float *)(memory + size) + 2 * size};
+    if (old_size) {
+        memcpy(grown.record, splats->record, old_size * sizeof *grown.record);
+        memcpy(grown.place, splats->place, old_size * sizeof *grown.place);
+        memcpy(grown.rect, splats->rect, old_size * sizeof *grown.rect);
+        memcpy(grown.depth, splats->depth, old_size * sizeof *grown.depth);
+    }
+    free(splats->record);
+    *splats = grown;
+    return true;
+}
+
 // Makes room for `more` chunks beside those whose splats are waiting.
 static bool make_room_for_chunks(scratch *work, size_t more, sw_error *error) {
-    const size_t needed = work->busy_slots + more, most_keys = work->waiting_keys.count + more * SW_CHUNK + lanes;
+    const size_t needed = work->busy_slots + more,
+                 most_keys = work->waiting_keys.count + more * SW_CHUNK + lanes;
     if (needed > work->slots.count) {
         if (!MAKE_ROOM(work->slots, needed, error)) return false;
-        sw_record *records = sw_allocate_pages(work->slots.capacity * SW_CHUNK, sizeof *records, error);
-        if (!records) return false;
-        if (work->records) memcpy(records, work->records, work->slots.count * SW_CHUNK * sizeof *records);
-        free(work->records);
-        work->records = records;
+        if (!grow_palette(&work->paint.splats, work->slots.count * SW_CHUNK, work->slots.capacity * SW_CHUNK,
+                          error))
+            return false;
         for (; work->slots.count < work->slots.capacity; work->slots.count++)
             work->slots.at[work->slots.count].first_record = (uint32_t)(work->slots.count * SW_CHUNK);
     }
-    return MAKE_ROOM(work->waiting_keys, most_keys, error) && MAKE_ROOM(work->waiting_records, most_keys, error) &&
-           MAKE_ROOM(work->slab, most_keys, error) && MAKE_ROOM(work->slab_spare, most_keys, error);
+    return MAKE_ROOM(work->waiting_keys, most_keys, error) &&
+           MAKE_ROOM(work->waiting_records, most_keys, error) && MAKE_ROOM(work->slab, most_keys, error) &&
+           MAKE_ROOM(work->slab_spare, most_keys, error);
 }
 
 static void free_slots_before(scratch *work, uint32_t key) {
@@ -103,22 +142,30 @@ static void free_slots_before(scratch *work, uint32_t key) {
     work->busy_slots = busy;
 }
 
-static void project_chunks(scratch *work, const sw_packed_scene *scene, const sw_optics *optics, const sw_window *window,
-                           const due_chunk *chunks, int count) {
+// Streams past the larger caches, which hold the canvas.
+static void prefetch_once(const void *start, size_t bytes) {
+    for (size_t line = 0; line < bytes; line += 64) __builtin_prefetch((const char *)start + line, 0, 0);
+}
+
+static void project_chunks(scratch *work, const sw_packed_scene *scene, const sw_optics *optics,
+                           const sw_window *window, const due_chunk *chunks, int count) {
     size_t waiting = work->waiting_keys.count;
     for (int i = 0; i < count; i++) {
-        if (i + 1 < count)
-            for (size_t byte = 0; byte < sizeof(sw_chunk); byte += 64) __builtin_prefetch((const char *)&scene->chunk[chunks[i + 1].index] + byte);
+        if (i + 1 < count) prefetch_once(&scene->chunk[chunks[i + 1].index], sizeof(sw_chunk));
+        prefetch_once(sh_of_chunk(scene, chunks[i].index),
+                      sizeof(uint32_t) * SW_CHUNK * sh_words(scene->sh_terms));
         slot *room = &work->slots.at[work->busy_slots];
         projected_chunk result;
-        const uint64_t wanted = project_chunk(scene, chunks[i].index, optics, window, &work->picture, work->records + room->first_record, &result);
+        const uint64_t wanted = project_chunk(scene, chunks[i].index, optics, window,
+                                              palette_from(work->paint.splats, room->first_record), &result);
         room->far_key = chunks[i].far_key;
         work->busy_slots += wanted != 0;
         SW_UNROLL
         for (int first = 0; first < SW_CHUNK; first += lanes) {
             const unsigned bits = wanted >> first & all_lanes;
             append_lanes(work->waiting_keys.at + waiting, bits, load_ints(result.key + first));
-            waiting += append_lanes(work->waiting_records.at + waiting, bits, lane_numbers() + (int)(room->first_record + first));
+            waiting += append_lanes(work->waiting_records.at + waiting, bits,
+                                    lane_numbers() + (int)(room->first_record + first));
         }
     }
     work->waiting_keys.count = waiting;
@@ -127,12 +174,14 @@ static void project_chunks(scratch *work, const sw_packed_scene *scene, const sw
 // Moves the waiting splats with keys below `end` to the slab, in their order.
 static size_t take_slab(scratch *work, uint32_t end) {
     uint32_t *keys = work->waiting_keys.at, *records = work->waiting_records.at;
-    uint32_t *taken_keys = (uint32_t *)work->slab_spare.at, *taken_records = taken_keys + work->slab_spare.capacity;
+    uint32_t *taken_keys = (uint32_t *)work->slab_spare.at,
+             *taken_records = taken_keys + work->slab_spare.capacity;
     const size_t count = work->waiting_keys.count;
     size_t taken = 0, left = 0;
     for (size_t i = 0; i < count; i += lanes) {
         const ints key = load_ints(keys + i), record = load_ints(records + i);
-        const unsigned real = count - i < lanes ? (1u << (count - i)) - 1 : all_lanes, near = bits_of_mask(below(key, (int32_t)end)) & real;
+        const unsigned real = count - i < lanes ? (1u << (count - i)) - 1 : all_lanes,
+                       near = bits_of_mask(below(key, (int32_t)end)) & real;
         append_lanes(taken_keys + taken, near, key);
         taken += append_lanes(taken_records + taken, near, record);
         append_lanes(keys + left, real & ~near, key);
@@ -153,16 +202,16 @@ static bool draw(void *state, const sw_packed_scene *scene, const sw_render_job 
     if (!due) return false;
     sw_end_stage(profile, SW_STAGE_CULL, &clock);
 
-    clear_canvas(&work->picture, window);
+    begin_painting(&work->paint, window, optics->opaque_below, with_depth);
     sw_end_stage(profile, SW_STAGE_BLEND, &clock);
     work->busy_slots = work->waiting_keys.count = 0;
     for (size_t next = 0; next < work->due.count;) {
         const uint32_t start = (uint32_t)(due[next] >> 32);
-        due_chunk chunks[1024];
+        due_chunk chunks[chunks_per_slab];
         int count = 0;
         for (; next < work->due.count && count < chunks_per_slab; next++) {
             chunks[count] = work->due.at[(uint32_t)due[next]];
-            count += is_open(&work->picture, chunks[count].rect);
+            count += touches_open_block(work->paint.picture.open, chunks[count].rect);
         }
         const uint32_t end = next < work->due.count ? (uint32_t)(due[next] >> 32) : SW_LAST_KEY;
         sw_end_stage(profile, SW_STAGE_CULL, &clock);
@@ -174,17 +223,17 @@ static bool draw(void *state, const sw_packed_scene *scene, const sw_render_job 
         if (end == start) continue;
 
         const size_t splats = take_slab(work, end);
-        const uint64_t *sorted = sort_by_key(work->slab.at, work->slab_spare.at, splats, start, 32 - __builtin_clz(end - start));
+        const uint64_t *sorted =
+            sort_by_key(work->slab.at, work->slab_spare.at, splats, start, 32 - __builtin_clz(end - start));
         profile->keys_sorted += splats;
         sw_end_stage(profile, SW_STAGE_SORT, &clock);
 
-        profile->pixel_tests += blend_sorted(&work->picture, &work->strokes, work->records, sorted, splats, optics->opaque_below, with_depth);
+        blend_sorted(&work->paint, sorted, splats);
         free_slots_before(work, end);
-        const bool open = note_open_blocks(&work->picture);
         sw_end_stage(profile, SW_STAGE_BLEND, &clock);
-        if (!open) break;
     }
-    resolve_canvas(&work->picture, optics, window, &job->frames);
+    profile->pixel_tests += work->paint.strokes_painted * block_samples;
+    resolve_canvas(&work->paint.picture, optics, window, &job->frames);
     sw_end_stage(profile, SW_STAGE_BLEND, &clock);
     return true;
 }

@@ -38,7 +38,8 @@ limits limits_for(size_t bytes) {
     const limits result(bytes);
     if (result.windows > 0) return result;
     sw_error error;
-    sw_error_set(&error, SW_NO_MEMORY, "The renderer has %zu MB of working memory on the GPU, and needs at least %zu MB.",
+    sw_error_set(&error, SW_NO_MEMORY,
+                 "The renderer has %zu MB of working memory on the GPU, and needs at least %zu MB.",
                  bytes / 1'000'000, 4 * limits::bytes_per_window / 1'000'000 + 1);
     throw failure{error};
 }
@@ -56,8 +57,10 @@ class cuda_renderer : not_copied {
         const auto stream = job.frames.on_gpu ? static_cast<cudaStream_t>(job.frames.stream) : drawing.handle;
         idle.hold(stream); // the last call may still be using the working memory, in another stream
         try {
-            if (job.frames.on_gpu) draw_views(job, 0, job.views, job.frames, stream);
-            else draw_to_host(job);
+            if (job.frames.on_gpu)
+                draw_views(job, 0, job.views, job.frames, stream);
+            else
+                draw_to_host(job);
         } catch (const failure &) { // nothing may write to the caller's memory after the call has failed
             cudaStreamSynchronize(stream), cudaStreamSynchronize(copying.handle);
             throw;
@@ -70,12 +73,15 @@ class cuda_renderer : not_copied {
 
   private:
     // `frames` starts at view `first`.
-    void draw_views(const sw_render_job &job, size_t first, size_t views, const sw_frames &frames, cudaStream_t stream) {
-        const size_t end = (first + views) * job.windows_per_view, first_pixel = job.windows[first * job.windows_per_view].first_pixel;
+    void draw_views(const sw_render_job &job, size_t first, size_t views, const sw_frames &frames,
+                    cudaStream_t stream) {
+        const size_t end = (first + views) * job.windows_per_view,
+                     first_pixel = job.windows[first * job.windows_per_view].first_pixel;
         for (size_t next = first * job.windows_per_view; next < end;) {
             std::array<sw_window, max_windows> windows;
             const size_t count = std::min<size_t>(drawer.batch_size(), end - next);
-            for (size_t i = 0; i < count; i++) windows[i] = job.windows[next++], windows[i].first_pixel -= first_pixel;
+            for (size_t i = 0; i < count; i++)
+                windows[i] = job.windows[next++], windows[i].first_pixel -= first_pixel;
             drawer.draw(job.optics, std::span(windows.data(), count), frames, stream, job.profile);
         }
     }
@@ -85,7 +91,9 @@ class cuda_renderer : not_copied {
         const size_t views_per_parcel = std::max<size_t>(drawer.batch_size() / job.windows_per_view, 1);
         for (size_t first = 0, turn = 0; first < job.views; first += views_per_parcel, turn ^= 1) {
             const size_t views = std::min(views_per_parcel, job.views - first);
-            draw_views(job, first, views, parcels[turn].begin(sw_frames_from(job.frames, first * pixels), views * pixels), drawing.handle);
+            draw_views(job, first, views,
+                       parcels[turn].begin(frames_from(job.frames, first * pixels), views * pixels),
+                       drawing.handle);
             parcels[turn].send(drawing.handle, copying.handle, first + views < job.views);
         }
         check(cudaStreamSynchronize(copying.handle));
@@ -115,7 +123,8 @@ bool attempt(int gpu, sw_error *error, auto action) {
 void *create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {
     sw_packed_scene packed;
     cuda_renderer *renderer = nullptr;
-    if (sw_pack_scene(splats, def, &packed, error)) attempt(def->gpu, error, [&] { renderer = new cuda_renderer(packed, *def); });
+    if (sw_pack_scene(splats, def, &packed, error))
+        attempt(def->gpu, error, [&] { renderer = new cuda_renderer(packed, *def); });
     sw_packed_scene_release(&packed);
     return renderer;
 }
@@ -141,10 +150,12 @@ const sw_backend *sw_cuda_backend(int gpu, sw_error *error) {
     static const sw_backend backend = {SW_DEVICE_CUDA, false, create, destroy, hardware, draw};
     int major = 0, minor = 0;
     cudaError_t status = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
-    if (status == cudaSuccess) status = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, gpu);
+    if (status == cudaSuccess)
+        status = cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, gpu);
     if (status == cudaSuccess && 10 * major + minor >= oldest_generation) return &backend;
     cudaGetLastError();
-    sw_error_set(error, SW_DEVICE, "GPU %d cannot be used (%s); check it with nvidia-smi, or use the CPU.", gpu,
-                 status == cudaSuccess ? "it is older than compute capability 7.5" : cudaGetErrorString(status));
+    sw_error_set(
+        error, SW_DEVICE, "GPU %d cannot be used (%s); check it with nvidia-smi, or use the CPU.", gpu,
+        status == cudaSuccess ? "it is older than compute capability 7.5" : cudaGetErrorString(status));
     return nullptr;
 }

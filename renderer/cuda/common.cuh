@@ -41,8 +41,6 @@ constexpr int tile_side = 16; // samples
 constexpr int tiles_per_row = SW_WINDOW_SIDE / tile_side;
 constexpr int tiles_per_window = tiles_per_row * tiles_per_row;
 constexpr int samples_per_window = SW_WINDOW_SIDE * SW_WINDOW_SIDE;
-constexpr int block_height = 4; // samples, for occlusion
-constexpr int open_rows = SW_WINDOW_SIDE / block_height;
 
 // The keys that each window draws now.
 struct slab {
@@ -55,16 +53,22 @@ struct batch {
     sw_optics optics;
     int size;
     const sw_window *window; // (size)
-    uint64_t *open;          // (size, open_rows)
-    sw_sample *sample;       // (size, samples_per_window)
-    float *depth;            // (size, samples_per_window) m, or nullptr
+    uint64_t *open;          // (size, SW_BLOCKS_ACROSS)
+    float *planes;           // (size, SW_PLANES, samples_per_window)
+    bool with_depth;
+
+    __device__ sw_samples samples(int number) const {
+        return {planes + number * SW_PLANES * samples_per_window, samples_per_window};
+    }
 };
 
 __device__ inline int first_in(window_set windows) { return __ffsll(static_cast<long long>(windows)) - 1; }
 
 __device__ inline int lane_number() { return static_cast<int>(threadIdx.x % warp_size); }
 
-__device__ inline size_t thread_number() { return static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x; }
+__device__ inline size_t thread_number() {
+    return static_cast<size_t>(blockIdx.x) * blockDim.x + threadIdx.x;
+}
 
 // The sum over this lane and those before it.
 __device__ inline uint32_t running_sum(uint32_t value) {

@@ -15,7 +15,8 @@ template <typename T> class staged_array {
 
     void send(cudaStream_t stream) {
         if (!to) return;
-        check(cudaMemcpyAsync(pinned.data(), on_gpu.data(), size * sizeof(T), cudaMemcpyDeviceToHost, stream));
+        check(
+            cudaMemcpyAsync(pinned.data(), on_gpu.data(), size * sizeof(T), cudaMemcpyDeviceToHost, stream));
     }
 
     void hand_over() const {

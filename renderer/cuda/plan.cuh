@@ -32,7 +32,8 @@ inline window_plan plan_window(const depth_census &census, int slabs) {
     uint32_t begun = 0;
     for (int i = 0; i < slabs; i++) {
         const uint32_t ended = sum_below(census.end, bin);
-        while (bin < depth_bins && (i == slabs - 1 || static_cast<float>(begun) < slab_shares[i] * total)) begun += census.begin[bin++];
+        while (bin < depth_bins && (i == slabs - 1 || static_cast<float>(begun) < slab_shares[i] * total))
+            begun += census.begin[bin++];
         plan.end[i] = static_cast<uint32_t>(bin) << depth_bin_shift;
         plan.slots[i] = begun - ended;
     }

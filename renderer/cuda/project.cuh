@@ -16,11 +16,13 @@ __host__ __device__ inline uint64_t pairs_in(tally sum) { return sum >> tally_ke
 struct projection {
     sw_record *record; // (slots * SW_CHUNK)
     uint32_t *key;     // likewise: the window, above the depth's key
-    sw_rect *rect;     // likewise: a copy, small enough to stay in the cache while it is read in depth order
+    sw_rect *rect;     // likewise
     tally *tallies;    // (2 * chunks + 1), zero: what each half chunk kept
 };
 
-__device__ inline int tile_columns(sw_rect rect) { return rect_right(rect) / tile_side - rect_left(rect) / tile_side + 1; }
+__device__ inline int tile_columns(sw_rect rect) {
+    return rect_right(rect) / tile_side - rect_left(rect) / tile_side + 1;
+}
 
 __device__ inline uint32_t tiles_under(sw_rect rect) {
     return tile_columns(rect) * (rect_bottom(rect) / tile_side - rect_top(rect) / tile_side + 1);
@@ -39,15 +41,16 @@ __device__ inline void store_record(sw_record *to, const sw_record &record) {
 
 template <sw_lens lens, int sh_terms>
 __global__ void __launch_bounds__(block_threads)
-    project_tasks(const sw_packed_scene scene, const __grid_constant__ batch views, const __grid_constant__ slab now,
-                  const task *tasks, const task_count *count, const projection out) {
+    project_tasks(const sw_packed_scene scene, const __grid_constant__ batch views,
+                  const __grid_constant__ slab now, const task *tasks, const task_count *count,
+                  const projection out) {
     const size_t warp = thread_number() / warp_size;
     if (warp / 2 >= count->tasks) return;
     const task work = tasks[warp / 2];
     const uint32_t half = warp % 2, first = first_record_of(work, half);
     const int place = static_cast<int>(half) * warp_size + lane_number();
     const sw_gaussian splat = unpack_splat(&scene.chunk[work.chunk], scene.unit[work.chunk], place);
-    const uint32_t *sh = scene.sh + size_t{work.chunk} * sh_words(sh_terms) * SW_CHUNK + place;
+    const uint32_t *sh = sh_of_chunk(&scene, work.chunk) + place;
 
     uint32_t kept = 0, pairs = 0;
     for (window_set left = work.windows; left; left &= left - 1) {
@@ -56,11 +59,12 @@ __global__ void __launch_bounds__(block_threads)
         const uint32_t key = key_of_depth(print.depth);
         const sw_rect rect = rect_of(print.left, print.right, print.top, print.bottom);
         const bool keep = print.visible && key >= now.begin[window] && key < now.end[window] &&
-                          may_touch_open_block(views.open + window * open_rows, block_height, rect);
+                          may_touch_open_block(views.open + window * SW_BLOCKS_ACROSS, rect);
         const uint32_t keepers = __ballot_sync(whole_warp, keep);
         if (keep) {
             float colour[3] = {splat.colour[0], splat.colour[1], splat.colour[2]};
-            if (sh_terms) shade_splat(&views.optics, &views.window[window], sh, sh_terms, splat.centre, colour);
+            if (sh_terms)
+                shade_splat(&views.optics, &views.window[window], sh, sh_terms, splat.centre, colour);
             const uint32_t at = first + kept + __popc(keepers & ((1u << lane_number()) - 1));
             store_record(&out.record[at], record_of(&print, colour));
             out.key[at] = window << SW_KEY_BITS | key;
@@ -70,7 +74,8 @@ __global__ void __launch_bounds__(block_threads)
         kept += __popc(keepers);
     }
     pairs = running_sum(pairs);
-    if (lane_number() == warp_size - 1) out.tallies[2 * work.chunk + half] = tally{pairs} << tally_key_bits | kept;
+    if (lane_number() == warp_size - 1)
+        out.tallies[2 * work.chunk + half] = tally{pairs} << tally_key_bits | kept;
 }
 
 // Packs the keys in the chunks' order, which the stable sorts keep among equal depths.
@@ -81,7 +86,8 @@ __global__ void __launch_bounds__(block_threads)
     if (warp / 2 >= count->tasks) return;
     const task work = tasks[warp / 2];
     const uint32_t half = warp % 2, first = first_record_of(work, half);
-    const uint32_t to = keys_in(before[2 * work.chunk + half]), kept = keys_in(before[2 * work.chunk + half + 1]) - to;
+    const uint32_t to = keys_in(before[2 * work.chunk + half]),
+                   kept = keys_in(before[2 * work.chunk + half + 1]) - to;
     for (uint32_t i = lane_number(); i < kept; i += warp_size) {
         packed_key[to + i] = key[first + i];
         packed_record[to + i] = first + i;

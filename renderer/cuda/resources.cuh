@@ -17,9 +17,11 @@ inline void check(cudaError_t status) {
     sw_error error;
     if (status == cudaErrorMemoryAllocation)
         sw_error_set(&error, SW_NO_MEMORY,
-                     "The GPU is out of memory; free some, lower the renderer's GPU memory, or use a coarser level of the scene.");
+                     "The GPU is out of memory; free some, lower the renderer's GPU memory, or use a coarser "
+                     "level of the scene.");
     else
-        sw_error_set(&error, SW_DEVICE, "The GPU failed: %s; try the CPU, or another driver.", cudaGetErrorString(status));
+        sw_error_set(&error, SW_DEVICE, "The GPU failed: %s; try the CPU, or another driver.",
+                     cudaGetErrorString(status));
     throw failure{error};
 }
 
@@ -43,7 +45,8 @@ template <typename T, memory where = memory::gpu> class buffer : not_copied {
         release();
         const size_t size = std::max({count, std::min(count + count / 4, limit), size_t{1}});
         void *fresh = nullptr;
-        check(where == memory::gpu ? cudaMalloc(&fresh, size * sizeof(T)) : cudaMallocHost(&fresh, size * sizeof(T)));
+        check(where == memory::gpu ? cudaMalloc(&fresh, size * sizeof(T))
+                                   : cudaMallocHost(&fresh, size * sizeof(T)));
         address = fresh, capacity = size;
         return data();
     }

@@ -7,14 +7,16 @@ extern "C" {
 #include "tests/renderer/gpu_caller.h"
 }
 
-bool CALLER(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views, uint8_t *rgb, sw_error *error) {
+bool CALLER(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views, uint8_t *rgb,
+            sw_error *error) {
     const size_t bytes = size_t{3} * camera->width * camera->height;
     void *memory = nullptr;
     bool drawn = cudaMalloc(&memory, views * bytes) == cudaSuccess;
     std::vector<cudaStream_t> streams(views);
     for (size_t i = 0; i < views; i++) {
         cudaStreamCreateWithFlags(&streams[i], cudaStreamNonBlocking);
-        const sw_frames frames = {.rgb = static_cast<uint8_t *>(memory) + i * bytes, .on_gpu = true, .stream = streams[i]};
+        const sw_frames frames = {
+            .rgb = static_cast<uint8_t *>(memory) + i * bytes, .on_gpu = true, .stream = streams[i]};
         drawn = drawn && sw_render(renderer, camera, &poses[i], 1, &frames, error);
         cudaMemcpyAsync(rgb + i * bytes, frames.rgb, bytes, cudaMemcpyDeviceToHost, streams[i]);
     }

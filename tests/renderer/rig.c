@@ -24,7 +24,9 @@ int run_on_backends(backend_choice which, const struct CMUnitTest *tests, size_t
         if (which == ON_CUDA && rigs[i].backend && rigs[i].backend->device != SW_DEVICE_CUDA) continue;
         rig_in_use = rigs[i];
         SW_AUTO(sw_renderer) *trial =
-            rigs[i].backend ? sw_renderer_create_on(rigs[i].backend, &(sw_splats){}, &(sw_renderer_def){.simd = rigs[i].simd}, &error) : nullptr;
+            rigs[i].backend ? sw_renderer_create_on(rigs[i].backend, &(sw_splats){},
+                                                    &(sw_renderer_def){.simd = rigs[i].simd}, &error)
+                            : nullptr;
         if (!trial && (!rigs[i].backend || (rigs[i].simd && error.status == SW_DEVICE))) {
             print_message("Skipped %s: %s\n", rigs[i].name, rigs[i].backend ? error.message : no_gpu.message);
             continue;
@@ -38,7 +40,8 @@ int run_on_backends(backend_choice which, const struct CMUnitTest *tests, size_t
 sw_renderer *make_renderer(const sw_splats *splats, sw_renderer_def def) {
     sw_error error;
     def.simd = rig_in_use.simd;
-    const sw_backend *backend = def.device == SW_DEVICE_REFERENCE ? sw_reference_backend() : rig_in_use.backend;
+    const sw_backend *backend =
+        def.device == SW_DEVICE_REFERENCE ? sw_reference_backend() : rig_in_use.backend;
     sw_renderer *renderer = sw_renderer_create_on(backend, splats, &def, &error);
     assert_ok(renderer, error);
     return renderer;
@@ -60,14 +63,18 @@ static void *junk(size_t bytes) {
 film *shoot(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views) {
     const size_t pixels = (size_t)camera->width * camera->height, all = views * pixels;
     film *frames = junk(sizeof *frames);
-    *frames = (film){camera->width, camera->height, views, pixels, junk(3 * all), junk(4 * all), junk(2 * all)};
+    *frames =
+        (film){camera->width, camera->height, views, pixels, junk(3 * all), junk(4 * all), junk(2 * all)};
     sw_error error;
-    assert_ok(sw_render(renderer, camera, poses, views, &(sw_frames){frames->rgb, frames->depth, frames->depth_mm}, &error), error);
+    assert_ok(sw_render(renderer, camera, poses, views,
+                        &(sw_frames){frames->rgb, frames->depth, frames->depth_mm}, &error),
+              error);
     for (size_t i = 0; i < all; i++) assert_between(frames->depth[i], 0, 1e7);
     return frames;
 }
 
-film *shoot_once(const sw_splats *splats, sw_renderer_def def, const sw_camera *camera, const sw_pose *poses, size_t views) {
+film *shoot_once(const sw_splats *splats, sw_renderer_def def, const sw_camera *camera, const sw_pose *poses,
+                 size_t views) {
     SW_AUTO(sw_renderer) *renderer = make_renderer(splats, def);
     return shoot(renderer, camera, poses, views);
 }
@@ -115,7 +122,8 @@ sw_splats *random_cloud(uint64_t seed, size_t count, int sh_degree) {
         splat->sigma = (sw_vec3){sw_exp(log_sigma.x), sw_exp(log_sigma.y), sw_exp(log_sigma.z)};
         splat->rotation = random_rotation(&random);
     }
-    for (size_t i = 0; i < count * 3 * sw_sh_terms(sh_degree); i++) cloud->sh[i] = (_Float16)sw_random_between(&random, -0.3f, 0.3f);
+    for (size_t i = 0; i < count * 3 * sw_sh_terms(sh_degree); i++)
+        cloud->sh[i] = (_Float16)sw_random_between(&random, -0.3f, 0.3f);
     cloud->sh_frame = random_rotation(&random);
     return cloud;
 }

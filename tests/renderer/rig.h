@@ -40,7 +40,8 @@ void film_destroy(film *frames);
 SW_DEFINE_AUTO(film, film_destroy)
 
 film *shoot(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views);
-film *shoot_once(const sw_splats *splats, sw_renderer_def def, const sw_camera *camera, const sw_pose *poses, size_t views);
+film *shoot_once(const sw_splats *splats, sw_renderer_def def, const sw_camera *camera, const sw_pose *poses,
+                 size_t views);
 
 void assert_same_view(const film *a, size_t view_of_a, const film *b, size_t view_of_b);
 double least_psnr(const film *a, const film *b);

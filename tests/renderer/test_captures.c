@@ -19,7 +19,8 @@ static film *shoot_capture(const capture *place, sw_renderer_def def) {
     if (!*splats) *splats = sw_splats_read(shared_path("scenes/%s", place->name), 0, nullptr, &error);
     assert_ok(*splats, error);
     size_t count;
-    SW_AUTO_FREE sw_pose *poses = sw_poses_read(shared_path("scenes/%s-views/poses.tum", place->name), &count, &error);
+    SW_AUTO_FREE sw_pose *poses =
+        sw_poses_read(shared_path("scenes/%s-views/poses.tum", place->name), &count, &error);
     assert_ok(poses, error);
     const sw_camera camera = sw_camera_default();
     return shoot_once(*splats, def, &camera, poses, views);
@@ -27,7 +28,8 @@ static film *shoot_capture(const capture *place, sw_renderer_def def) {
 
 static double psnr_of(const film *frames, const capture *place, const char *kind, size_t view) {
     sw_error error;
-    sw_image *expected = sw_png_read(shared_path("scenes/%s-views/%s-%zu.png", place->name, kind, view), &error);
+    sw_image *expected =
+        sw_png_read(shared_path("scenes/%s-views/%s-%zu.png", place->name, kind, view), &error);
     assert_ok(expected, error);
     const double psnr = sw_psnr(frames->rgb + 3 * view * frames->pixels, expected->rgb, 3 * frames->pixels);
     sw_image_destroy(expected);
@@ -48,10 +50,12 @@ TEST(the_classic_filter_gives_the_classic_views_and_their_depth) {
         for (size_t view = 0; view < views; view++) {
             assert_between(psnr_of(frames, place, "classic", view), 45, INFINITY);
             sw_error error;
-            sw_grey16_image *depth = sw_png_read_grey16(shared_path("scenes/%s-views/classic-depth-%zu.png", place->name, view), &error);
+            sw_grey16_image *depth = sw_png_read_grey16(
+                shared_path("scenes/%s-views/classic-depth-%zu.png", place->name, view), &error);
             assert_ok(depth, error);
             size_t close = 0;
-            for (size_t i = 0; i < frames->pixels; i++) close += abs(frames->depth_mm[view * frames->pixels + i] - depth->grey[i]) <= 20;
+            for (size_t i = 0; i < frames->pixels; i++)
+                close += abs(frames->depth_mm[view * frames->pixels + i] - depth->grey[i]) <= 20;
             sw_grey16_image_destroy(depth);
             assert_between((double)close / (double)frames->pixels, 0.98, 1);
         }

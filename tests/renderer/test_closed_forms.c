@@ -5,7 +5,9 @@ constexpr sw_pose at_origin = {.orientation = {0, 0, 0, 1}};
 constexpr sw_vec3 white = {1, 1, 1};
 constexpr sw_renderer_def classic = {.filter = SW_FILTER_CLASSIC};
 
-static double red_at(const film *frames, int x, int y) { return frames->rgb[3 * (y * frames->width + x)] / 255.0; }
+static double red_at(const film *frames, int x, int y) {
+    return frames->rgb[3 * (y * frames->width + x)] / 255.0;
+}
 
 // The total red of the first view, and its centre in pixels from the top left corner.
 static double weigh(const film *frames, double centre[2]) {
@@ -40,9 +42,11 @@ TEST(a_tilted_splat_draws_its_gaussian) {
     for (int y = 0; y < camera.height; y++)
         for (int x = 0; x < camera.width; x++) {
             const double dx = x + 0.5 - camera.cx, dy = y + 0.5 - camera.cy;
-            const double alpha = 0.8 * exp(-0.5 * (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy));
+            const double alpha =
+                0.8 * exp(-0.5 * (yy * dx * dx - 2 * xy * dx * dy + xx * dy * dy) / (xx * yy - xy * xy));
             assert_near(red_at(frames, x, y), alpha, 1.01 / 255);
-            if (fabs(alpha - 0.5) > 0.002) assert_near(frames->depth[y * camera.width + x], alpha > 0.5 ? depth : 0, 1e-4);
+            if (fabs(alpha - 0.5) > 0.002)
+                assert_near(frames->depth[y * camera.width + x], alpha > 0.5 ? depth : 0, 1e-4);
         }
 }
 
@@ -91,10 +95,12 @@ TEST(colour_follows_the_spherical_harmonics_in_their_own_frame) {
         }
         SW_AUTO(film) *frames = shoot_once(cloud, classic, &camera, poses, 6);
         for (int i = 0; i < 18; i++) {
-            const sw_vec3 ray = sw_unrotate(cloud->sh_frame, sw_rotate(poses[i / 3].orientation, (sw_vec3){1, 0, 0}));
+            const sw_vec3 ray =
+                sw_unrotate(cloud->sh_frame, sw_rotate(poses[i / 3].orientation, (sw_vec3){1, 0, 0}));
             double colour = 0.5;
             for (int degree = 1, term = 0; degree <= top_degree; degree++)
-                for (int order = -degree; order <= degree; order++) colour += harmonic(degree, order, ray) * (double)cloud->sh[3 * term++ + i % 3];
+                for (int order = -degree; order <= degree; order++)
+                    colour += harmonic(degree, order, ray) * (double)cloud->sh[3 * term++ + i % 3];
             assert_near(frames->rgb[i], 255 * fmin(fmax(0.9 * colour, 0), 1), 0.7);
         }
     }
@@ -110,7 +116,8 @@ static void opencv_pixel(const sw_camera *camera, sw_vec3 point, double pixel[2]
         const double radius = t + k[0] * pow(t, 3) + k[1] * pow(t, 5) + k[2] * pow(t, 7) + k[3] * pow(t, 9);
         u = radius * x / hypot(x, y), v = radius * y / hypot(x, y);
     } else {
-        const double a = u, b = v, r2 = a * a + b * b, radial = 1 + k[0] * r2 + k[1] * r2 * r2 + k[4] * r2 * r2 * r2;
+        const double a = u, b = v, r2 = a * a + b * b,
+                     radial = 1 + k[0] * r2 + k[1] * r2 * r2 + k[4] * r2 * r2 * r2;
         u = a * radial + 2 * k[2] * a * b + k[3] * (r2 + 2 * a * a);
         v = b * radial + k[2] * (r2 + 2 * b * b) + 2 * k[3] * a * b;
     }
@@ -121,16 +128,21 @@ static void opencv_pixel(const sw_camera *camera, sw_vec3 point, double pixel[2]
 static void check_lens(sw_camera camera, sw_vec3 direction) {
     camera.mount = (sw_pose){{0.1f, -0.03f, 0.02f}, sw_quat_about((sw_vec3){0, 1, 0}, 0.3f)};
     const sw_pose body = {{1, 2, 3}, sw_quat_about(sw_unit((sw_vec3){1, 2, 3}), 1)};
-    const sw_vec3 local = sw_scale(sw_unit(direction), 3), in_body = sw_add(camera.mount.position, sw_rotate(camera.mount.orientation, local));
+    const sw_vec3 local = sw_scale(sw_unit(direction), 3),
+                  in_body = sw_add(camera.mount.position, sw_rotate(camera.mount.orientation, local));
     const float sigma = 0.06f, step = 0.003f;
-    SW_AUTO(film) *frames = picture_of(ball(sw_add(body.position, sw_rotate(body.orientation, in_body)), sigma, 0.9f, white),
-                                       (sw_renderer_def){}, &camera, body);
-    const sw_vec3 across = sw_unit(sw_cross(local, (sw_vec3){0.1f, 0.2f, 1})), along = sw_unit(sw_cross(local, across));
+    SW_AUTO(film) *frames =
+        picture_of(ball(sw_add(body.position, sw_rotate(body.orientation, in_body)), sigma, 0.9f, white),
+                   (sw_renderer_def){}, &camera, body);
+    const sw_vec3 across = sw_unit(sw_cross(local, (sw_vec3){0.1f, 0.2f, 1})),
+                  along = sw_unit(sw_cross(local, across));
     double expected[2], a[2], b[2], centre[2];
     opencv_pixel(&camera, local, expected);
     opencv_pixel(&camera, sw_add_scaled(local, across, step), a);
     opencv_pixel(&camera, sw_add_scaled(local, along, step), b);
-    const double stretch = fabs((a[0] - expected[0]) * (b[1] - expected[1]) - (a[1] - expected[1]) * (b[0] - expected[0])) / (step * step);
+    const double stretch =
+        fabs((a[0] - expected[0]) * (b[1] - expected[1]) - (a[1] - expected[1]) * (b[0] - expected[0])) /
+        (step * step);
     assert_near(weigh(frames, centre) / (0.9 * 2 * M_PI * sigma * sigma * stretch), 1, 0.025);
     assert_near(centre[0], expected[0], 0.03);
     assert_near(centre[1], expected[1], 0.03);
@@ -146,23 +158,29 @@ TEST(lenses_and_mounts_agree_with_opencv) {
     memcpy(fisheye.distortion, (float[]){0.02f, -0.01f, 0.002f, -0.0001f, 0}, sizeof fisheye.distortion);
     const sw_vec3 directions[] = {{1, 0.001f, 0}, {1, 0.7f, 0.4f}, {1, -0.5f, -0.6f}};
     for (size_t i = 0; i < SW_COUNT(directions); i++)
-        check_lens(camera, directions[i]), check_lens(bent, directions[i]), check_lens(fisheye, directions[i]);
+        check_lens(camera, directions[i]), check_lens(bent, directions[i]),
+            check_lens(fisheye, directions[i]);
     check_lens(fisheye, (sw_vec3){-0.2f, 1, 0.6f}); // behind the camera's plane
 }
 
 TEST(a_speck_keeps_its_weight_under_the_faithful_filter_and_swells_under_the_classic) {
     const sw_camera camera = sw_camera_pinhole(16, 16, 90);
-    constexpr double sigma = 0.25; // px
+    constexpr double variance = 0.09; // px^2
+    constexpr int steps = 4;          // each way across a pixel
     double faithful = 0, swollen = 0, centre[2];
-    for (int i = 0; i < 9; i++) { // across a pixel
-        const sw_vec3 place = {8, (float)(i % 3) / 3, (float)(i - i % 3) / 9};
-        const sw_splat speck = ball(place, sigma, 0.1f, (sw_vec3){10, 10, 10});
+    for (int i = 0; i < steps * steps; i++) {
+        const int column = i % steps, row = i / steps;
+        const sw_splat speck = ball((sw_vec3){8, (float)column / steps, (float)row / steps}, sqrt(variance),
+                                    0.2f, (sw_vec3){5, 5, 5});
         SW_AUTO(film) *true_size = picture_of(speck, (sw_renderer_def){}, &camera, at_origin);
         SW_AUTO(film) *dilated = picture_of(speck, classic, &camera, at_origin);
-        faithful += weigh(true_size, centre) / 9, swollen += weigh(dilated, centre) / 9;
+        faithful += weigh(true_size, centre) / (steps * steps),
+            swollen += weigh(dilated, centre) / (steps * steps);
     }
-    assert_between(faithful / (2 * M_PI * sigma * sigma), 0.85, 1); // the faint rim is cut
-    assert_between(swollen / (2 * M_PI * (sigma * sigma + 0.3)), 0.93, 1);
+    // A Gaussian cut at 1/255 loses 1 / (255 peak) of its weight. The faithful peak is halved, and crowding
+    // takes 3%.
+    assert_near(faithful / (2 * M_PI * variance), 0.97 - 1 / (255 * 0.1), 0.015);
+    assert_near(swollen / (2 * M_PI * (variance + 0.3)), 1 - 1 / (255 * 0.2), 0.015);
 }
 
 TEST(at_high_resolution_the_faithful_filter_is_the_rule_of_the_training) {
@@ -174,7 +192,8 @@ TEST(at_high_resolution_the_faithful_filter_is_the_rule_of_the_training) {
     for (int antialiased = 0; antialiased < 2; antialiased++)
         for (sw_filter filter = SW_FILTER_FAITHFUL; filter <= SW_FILTER_CLASSIC; filter++) {
             cloud->antialiased = antialiased;
-            SW_AUTO(film) *frames = shoot_once(cloud, (sw_renderer_def){.filter = filter}, &camera, &at_origin, 1);
+            SW_AUTO(film) *frames =
+                shoot_once(cloud, (sw_renderer_def){.filter = filter}, &camera, &at_origin, 1);
             const double peak = antialiased ? 0.8 * variance / (variance + 0.3) : 0.8;
             assert_near(red_at(frames, 4, 4), peak, 0.6 / 255);
             assert_near(red_at(frames, 5, 4), peak * exp(-0.5 / (variance + 0.3)), 0.6 / 255);
@@ -184,17 +203,22 @@ TEST(at_high_resolution_the_faithful_filter_is_the_rule_of_the_training) {
 TEST(supersampling_averages_a_larger_picture) {
     SW_AUTO(sw_splats) *cloud = random_cloud(3, 1500, 0);
     for (int side = 2; side <= 4; side++) {
-        const sw_camera small = sw_camera_pinhole(90, 21, 90), large = sw_camera_pinhole(90 * side, 21 * side, 90);
-        SW_AUTO(film) *fine = shoot_once(cloud, (sw_renderer_def){.full_detail = true}, &large, &at_origin, 1);
-        SW_AUTO(film) *frames = shoot_once(cloud, (sw_renderer_def){.supersample = side, .full_detail = true}, &small, &at_origin, 1);
+        const sw_camera small = sw_camera_pinhole(90, 21, 90),
+                        large = sw_camera_pinhole(90 * side, 21 * side, 90);
+        SW_AUTO(film) *fine =
+            shoot_once(cloud, (sw_renderer_def){.full_detail = true}, &large, &at_origin, 1);
+        SW_AUTO(film) *frames = shoot_once(cloud, (sw_renderer_def){.supersample = side, .full_detail = true},
+                                           &small, &at_origin, 1);
         for (int pixel = 0; pixel < 90 * 21; pixel++) {
             double mean = 0;
             int nearer = 0, as_near = 0;
             const float depth = frames->depth[pixel] > 0 ? frames->depth[pixel] : 1e9f;
             for (int i = 0; i < side * side; i++) {
                 const int x = pixel % 90 * side + i % side, y = pixel / 90 * side + i / side;
-                const float sample = fine->depth[y * fine->width + x] > 0 ? fine->depth[y * fine->width + x] : 1e9f;
-                mean += red_at(fine, x, y) / (side * side), nearer += sample < depth, as_near += sample <= depth;
+                const float sample =
+                    fine->depth[y * fine->width + x] > 0 ? fine->depth[y * fine->width + x] : 1e9f;
+                mean += red_at(fine, x, y) / (side * side), nearer += sample < depth,
+                    as_near += sample <= depth;
             }
             assert_near(frames->rgb[3 * pixel] / 255.0, mean, 1.01 / 255);
             assert_true(2 * nearer < side * side && 2 * as_near >= side * side);

@@ -14,7 +14,8 @@ static void random_poses(uint64_t seed, sw_pose *poses, size_t count) {
 // With 12 MB a batch has two windows, one view's chunks need slabs, and its pairs are painted in parts.
 TEST(little_memory_splits_the_work_and_changes_no_pixel) {
     SW_AUTO(sw_splats) *cloud = random_cloud(1, 110'000, 0);
-    for (size_t i = 0; i < 4000; i++) cloud->splat[i].sigma = (sw_vec3){3, 3, 3}, cloud->splat[i].opacity = 0.05f;
+    for (size_t i = 0; i < 4000; i++)
+        cloud->splat[i].sigma = (sw_vec3){3, 3, 3}, cloud->splat[i].opacity = 0.05f;
     const sw_camera camera = sw_camera_pinhole(200, 160, 90);
     sw_pose poses[3];
     random_poses(1, poses, 3);
@@ -22,7 +23,8 @@ TEST(little_memory_splits_the_work_and_changes_no_pixel) {
     SW_AUTO(film) *roomy = shoot_once(cloud, (sw_renderer_def){.full_detail = true}, &camera, poses, 3);
 
     emulated_gpu.peak = 0;
-    SW_AUTO(sw_renderer) *renderer = make_renderer(cloud, (sw_renderer_def){.full_detail = true, .gpu_memory = 12 * megabyte});
+    SW_AUTO(sw_renderer) *renderer =
+        make_renderer(cloud, (sw_renderer_def){.full_detail = true, .gpu_memory = 12 * megabyte});
     const size_t scene_bytes = emulated_gpu.used;
     SW_AUTO(film) *cramped = shoot(renderer, &camera, poses, 3);
     for (size_t i = 0; i < 3; i++) assert_same_view(cramped, i, roomy, i);
@@ -69,7 +71,8 @@ TEST(running_out_of_memory_is_an_error_and_the_renderer_goes_on) {
     uint8_t rgb[3 * 32 * 32];
     sw_error error;
     int refusals = 0;
-    for (emulated_gpu.capacity = emulated_gpu.used; !sw_render(renderer, &camera, &pose, 1, &(sw_frames){.rgb = rgb}, &error); refusals++) {
+    for (emulated_gpu.capacity = emulated_gpu.used;
+         !sw_render(renderer, &camera, &pose, 1, &(sw_frames){.rgb = rgb}, &error); refusals++) {
         assert_refused(false, error, "The GPU is out of memory");
         emulated_gpu.capacity += 20'000;
     }
@@ -77,18 +80,24 @@ TEST(running_out_of_memory_is_an_error_and_the_renderer_goes_on) {
     assert_memory_equal(rgb, expected->rgb, sizeof rgb);
 
     emulated_gpu.capacity = emulated_gpu.used + 1000;
-    assert_refused(sw_renderer_create_on(rig_in_use.backend, cloud, &(sw_renderer_def){}, &error), error, "out of memory");
+    assert_refused(sw_renderer_create_on(rig_in_use.backend, cloud, &(sw_renderer_def){}, &error), error,
+                   "out of memory");
     emulated_gpu.capacity = capacity;
-    assert_refused(sw_renderer_create_on(rig_in_use.backend, cloud, &(sw_renderer_def){.gpu_memory = megabyte}, &error), error, "needs at least");
+    assert_refused(
+        sw_renderer_create_on(rig_in_use.backend, cloud, &(sw_renderer_def){.gpu_memory = megabyte}, &error),
+        error, "needs at least");
 }
 
 TEST(a_view_too_large_for_the_budget_is_refused) {
     SW_AUTO(sw_splats) *cloud = random_cloud(5, 70'000, 0);
-    for (size_t i = 0; i < cloud->count; i++) cloud->splat[i].centre.x = 9; // one depth, which slabs cannot split
-    SW_AUTO(sw_renderer) *renderer = make_renderer(cloud, (sw_renderer_def){.full_detail = true, .gpu_memory = 6 * megabyte});
+    for (size_t i = 0; i < cloud->count; i++)
+        cloud->splat[i].centre.x = 9; // one depth, which slabs cannot split
+    SW_AUTO(sw_renderer) *renderer =
+        make_renderer(cloud, (sw_renderer_def){.full_detail = true, .gpu_memory = 6 * megabyte});
     const sw_camera camera = sw_camera_pinhole(8, 8, 90);
     sw_error error;
-    assert_refused(sw_render(renderer, &camera, &(sw_pose){.orientation = SW_NO_ROTATION}, 1, &(sw_frames){.rgb = (uint8_t[192]){}}, &error),
+    assert_refused(sw_render(renderer, &camera, &(sw_pose){.orientation = SW_NO_ROTATION}, 1,
+                             &(sw_frames){.rgb = (uint8_t[192]){}}, &error),
                    error, "One view needs 9 MB");
 }
 

@@ -3,7 +3,8 @@
 
 static sw_camera random_camera(sw_random *random, sw_lens lens) {
     const int width = 20 + (int)sw_random_below(random, 280), height = 20 + (int)sw_random_below(random, 60);
-    sw_camera camera = sw_camera_pinhole(width, height, sw_random_between(random, 40, lens == SW_LENS_RADIAL_TANGENTIAL ? 90 : 125));
+    sw_camera camera = sw_camera_pinhole(
+        width, height, sw_random_between(random, 40, lens == SW_LENS_RADIAL_TANGENTIAL ? 90 : 125));
     camera.fy *= sw_random_between(random, 0.8f, 1.2f);
     camera.cx += sw_random_between(random, -5, 5);
     camera.cy += sw_random_between(random, -5, 5);
@@ -27,7 +28,8 @@ TEST(any_camera_sees_what_the_reference_sees) {
     for (int round = 0; round < 4; round++) {
         SW_AUTO(sw_splats) *cloud = random_cloud(round, 12'000, round);
         cloud->antialiased = round == 2;
-        sw_renderer_def def = {.filter = round % 2 ? SW_FILTER_CLASSIC : SW_FILTER_FAITHFUL, .full_detail = true};
+        sw_renderer_def def = {.filter = round % 2 ? SW_FILTER_CLASSIC : SW_FILTER_FAITHFUL,
+                               .full_detail = true};
         SW_AUTO(sw_renderer) *renderer = make_renderer(cloud, def);
         def.device = SW_DEVICE_REFERENCE;
         SW_AUTO(sw_renderer) *reference = make_renderer(cloud, def);
@@ -79,7 +81,8 @@ TEST(a_crop_equals_that_part_of_the_full_view) {
             for (int y = 0; y < crop.height; y++) {
                 const int from = (top + y) * full.width + left;
                 assert_memory_equal(part->rgb + 3 * y * crop.width, whole->rgb + 3 * from, 3 * crop.width);
-                assert_memory_equal(part->depth + y * crop.width, whole->depth + from, sizeof(float) * crop.width);
+                assert_memory_equal(part->depth + y * crop.width, whole->depth + from,
+                                    sizeof(float) * crop.width);
             }
         }
     }
@@ -89,21 +92,28 @@ TEST(absurd_views_and_splats_leave_the_rest_untouched) {
     SW_AUTO(sw_splats) *cloud = random_cloud(7, 3000, 0);
     // All behind the first view, where no rule draws them.
     const sw_vec3 grey = {0.5f, 0.5f, 0.5f};
-    const sw_splat absurd[] = {ball((sw_vec3){-20, 0, 0}, 1e30f, 0.5f, grey),  ball((sw_vec3){-21, 0, 0}, 0, 1, grey),
-                               ball((sw_vec3){-3e38f, 3e38f, 0}, 1, 1, grey),  ball((sw_vec3){-22, 0, 0}, NAN, 1, grey),
-                               ball((sw_vec3){NAN, 0, 0}, 1, 1, grey),         ball((sw_vec3){-23, 0, 0}, 900, 1, (sw_vec3){1e30f, -1e30f, 0})};
+    const sw_splat absurd[] = {ball((sw_vec3){-20, 0, 0}, 1e30f, 0.5f, grey),
+                               ball((sw_vec3){-21, 0, 0}, 0, 1, grey),
+                               ball((sw_vec3){-3e38f, 3e38f, 0}, 1, 1, grey),
+                               ball((sw_vec3){-22, 0, 0}, NAN, 1, grey),
+                               ball((sw_vec3){NAN, 0, 0}, 1, 1, grey),
+                               ball((sw_vec3){-23, 0, 0}, 900, 1, (sw_vec3){1e30f, -1e30f, 0})};
     const sw_camera camera = sw_camera_pinhole(48, 32, 90);
-    const sw_pose poses[] = {{{0, 0, 0}, {0, 0, 0, 1}}, {{-20, 0, 0}, {0, 0, 1, 0}},   {{-20.2f, 0, 0}, {0, 0, 0, 1}},
-                             {{500, 0, 0}, {0, 0, 0, 1}}, {{1e30f, 0, 0}, {0, 0, 1, 0}}, {{0, 0, 0}, {0, 0, 0, 5}}};
+    const sw_pose poses[] = {{{0, 0, 0}, {0, 0, 0, 1}},      {{-20, 0, 0}, {0, 0, 1, 0}},
+                             {{-20.2f, 0, 0}, {0, 0, 0, 1}}, {{500, 0, 0}, {0, 0, 0, 1}},
+                             {{1e30f, 0, 0}, {0, 0, 1, 0}},  {{0, 0, 0}, {0, 0, 0, 5}}};
     for (size_t i = 0; i < SW_COUNT(absurd); i++) cloud->splat[i].opacity = 0;
     SW_AUTO(film) *before = shoot_once(cloud, (sw_renderer_def){.full_detail = true}, &camera, poses, 1);
     memcpy(cloud->splat, absurd, sizeof absurd);
     for (int full_detail = 0; full_detail < 2; full_detail++) {
-        SW_AUTO(film) *frames = shoot_once(cloud, (sw_renderer_def){.full_detail = full_detail}, &camera, poses, SW_COUNT(poses));
+        SW_AUTO(film) *frames =
+            shoot_once(cloud, (sw_renderer_def){.full_detail = full_detail}, &camera, poses, SW_COUNT(poses));
         assert_between(least_psnr(before, frames), full_detail ? 60 : 40, INFINITY);
         assert_same_view(frames, 0, frames, 5);
-        for (size_t i = 0; i < 3 * frames->pixels; i++) assert_int_equal(frames->rgb[9 * frames->pixels + i], 0);
-        assert_between(frames->rgb[6 * frames->pixels], 60, 255); // the huge splat veils the view from inside it
+        for (size_t i = 0; i < 3 * frames->pixels; i++)
+            assert_int_equal(frames->rgb[9 * frames->pixels + i], 0);
+        assert_between(frames->rgb[6 * frames->pixels], 60,
+                       255); // the huge splat veils the view from inside it
     }
 }
 
@@ -114,40 +124,52 @@ static sw_splats *chequered_wall(void) {
         const int column = i % 400, row = i / 400;
         const sw_vec3 jitter = sw_scale(wall->splat[i].centre, 2e-4f);
         const float shade = (column / 50 + row / 50) % 2 ? 0.8f : 0.3f;
-        wall->splat[i] = ball(sw_add(jitter, (sw_vec3){0, 0.01f * (float)(column - 200), 0.01f * (float)(row - 200)}), 0.008f, 0.9f,
-                              (sw_vec3){shade, 0.5f, 1 - shade});
+        wall->splat[i] =
+            ball(sw_add(jitter, (sw_vec3){0, 0.01f * (float)(column - 200), 0.01f * (float)(row - 200)}),
+                 0.008f, 0.9f, (sw_vec3){shade, 0.5f, 1 - shade});
         wall->splat[i].sigma.x = 0.001f;
     }
     return SW_TAKE(wall);
+}
+
+// How much the error changes from one frame to the next, as a root mean square of 8-bit steps.
+static double flicker(const film *frames, const film *truth) {
+    const size_t bytes = 3 * frames->pixels;
+    double sum = 0;
+    for (size_t i = bytes; i < frames->views * bytes; i++)
+        sum += sw_square(
+            (float)(frames->rgb[i] - frames->rgb[i - bytes] - truth->rgb[i] + truth->rgb[i - bytes]));
+    return sqrt(sum / (double)((frames->views - 1) * bytes));
 }
 
 TEST(merging_saves_work_and_neither_shows_nor_pops) {
     if (on_reference()) skip();
     SW_AUTO(sw_splats) *wall = chequered_wall();
     const sw_camera camera = sw_camera_pinhole(48, 48, 60);
-    constexpr size_t views = 12;
+    constexpr size_t views = 8;
     sw_pose poses[views];
-    for (size_t i = 0; i < views; i++) poses[i] = (sw_pose){{-2 - 0.02f * (float)i, 0, 0}, sw_quat_about((sw_vec3){0, 0, 1}, 0.2f)};
+    for (size_t i = 0; i < views; i++)
+        poses[i] = (sw_pose){{-2 - 0.05f * (float)i, 0, 0}, sw_quat_about((sw_vec3){0, 0, 1}, 0.2f)};
     SW_AUTO(sw_renderer) *renderer = make_renderer(wall, (sw_renderer_def){});
     SW_AUTO(film) *merged = shoot(renderer, &camera, poses, views);
-    SW_AUTO(film) *exact = shoot_once(wall, (sw_renderer_def){.device = SW_DEVICE_REFERENCE}, &camera, poses, views);
-    assert_between(least_psnr(merged, exact), 36, INFINITY);
-
-    // What merging adds to the change between one frame and the next, in 8-bit steps.
-    double flicker = 0;
-    const size_t bytes = 3 * merged->pixels;
-    for (size_t i = bytes; i < views * bytes; i++)
-        flicker += sw_square((float)(merged->rgb[i] - merged->rgb[i - bytes] - exact->rgb[i] + exact->rgb[i - bytes]));
-    assert_between(sqrt(flicker / (double)((views - 1) * bytes)), 0, 1.5);
+    SW_AUTO(film) *unmerged =
+        shoot_once(wall, (sw_renderer_def){.device = SW_DEVICE_REFERENCE}, &camera, poses, views);
+    SW_AUTO(film) *truth = shoot_once(
+        wall, (sw_renderer_def){.device = SW_DEVICE_REFERENCE, .supersample = 4}, &camera, poses, views);
+    assert_between(least_psnr(merged, truth), least_psnr(unmerged, truth) - 1, INFINITY);
+    assert_between(flicker(merged, truth), 0, 1.1 * flicker(unmerged, truth));
 
     sw_render_profile work = {};
     sw_error error;
-    assert_ok(sw_render_profiled(renderer, &camera, poses, 1, &(sw_frames){.rgb = merged->rgb}, &work, &error), error);
+    assert_ok(
+        sw_render_profiled(renderer, &camera, poses, 1, &(sw_frames){.rgb = merged->rgb}, &work, &error),
+        error);
     assert_between(work.splats_projected, 1, wall->count / 4.0);
 }
 
 TEST(an_empty_scene_is_black_and_bad_calls_are_refused) {
-    SW_AUTO(sw_renderer) *renderer = make_renderer(&(sw_splats){.sh_frame = SW_NO_ROTATION}, (sw_renderer_def){});
+    SW_AUTO(sw_renderer) *renderer =
+        make_renderer(&(sw_splats){.sh_frame = SW_NO_ROTATION}, (sw_renderer_def){});
     sw_camera camera = sw_camera_pinhole(5, 3, 90);
     sw_pose pose = {.orientation = SW_NO_ROTATION};
     SW_AUTO(film) *frames = shoot(renderer, &camera, &pose, 1);
@@ -159,9 +181,11 @@ TEST(an_empty_scene_is_black_and_bad_calls_are_refused) {
     assert_ok(sw_render(renderer, &camera, nullptr, 0, &to, &error), error);
     assert_refused(sw_render(renderer, &camera, &(sw_pose){}, 1, &to, &error), error, "Pose 0");
     if (!rig_in_use.call_with_gpu_memory)
-        assert_refused(sw_render(renderer, &camera, &pose, 1, &(sw_frames){.on_gpu = true}, &error), error, "need the CUDA renderer");
+        assert_refused(sw_render(renderer, &camera, &pose, 1, &(sw_frames){.on_gpu = true}, &error), error,
+                       "need the CUDA renderer");
     camera.distortion[0] = -2;
-    assert_refused(sw_render(renderer, &camera, &pose, 1, &to, &error), error, "takes 0 distortion coefficients");
+    assert_refused(sw_render(renderer, &camera, &pose, 1, &to, &error), error,
+                   "takes 0 distortion coefficients");
     camera.lens = SW_LENS_RADIAL_TANGENTIAL;
     assert_refused(sw_render(renderer, &camera, &pose, 1, &to, &error), error, "folds over");
     camera.fx = NAN;

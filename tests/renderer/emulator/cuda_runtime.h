@@ -20,7 +20,8 @@
 #define __shared__ static
 
 struct dim3 {
-    dim3(size_t across = 1, size_t down = 1) : x(static_cast<unsigned>(across)), y(static_cast<unsigned>(down)) {}
+    dim3(size_t across = 1, size_t down = 1)
+        : x(static_cast<unsigned>(across)), y(static_cast<unsigned>(down)) {}
     unsigned x, y;
 };
 
@@ -51,7 +52,9 @@ void require_on_gpu(const void *address, size_t bytes);
 int __syncthreads_or(int vote);
 inline void __syncthreads() { __syncthreads_or(0); }
 
-inline uint32_t __shfl_sync(unsigned mask, uint32_t value, int lane) { return emulator::exchange(mask, value)[lane & 31]; }
+inline uint32_t __shfl_sync(unsigned mask, uint32_t value, int lane) {
+    return emulator::exchange(mask, value)[lane & 31];
+}
 
 inline uint32_t __shfl_xor_sync(unsigned mask, uint32_t value, int flip) {
     return __shfl_sync(mask, value, static_cast<int>(threadIdx.x) ^ flip);
@@ -121,7 +124,8 @@ cudaError_t cudaMallocHost(void **address, size_t bytes);
 cudaError_t cudaFree(void *address);
 cudaError_t cudaFreeHost(void *address);
 cudaError_t cudaMemsetAsync(void *address, int byte, size_t bytes, cudaStream_t stream);
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t stream);
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t stream);
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void *), void *argument);
 
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);

@@ -72,7 +72,9 @@ void enqueue(stream *queue, std::function<void()> work) {
     queue->work.push_back(std::move(work));
 }
 
-void require_on_gpu(const void *address, size_t bytes) { require(is_on_gpu(address, bytes), "some bytes are not in GPU memory"); }
+void require_on_gpu(const void *address, size_t bytes) {
+    require(is_on_gpu(address, bytes), "some bytes are not in GPU memory");
+}
 
 } // namespace emulator
 
@@ -91,7 +93,9 @@ cudaError_t cudaMalloc(void **address, size_t bytes) {
     return cudaSuccess;
 }
 
-cudaError_t cudaMallocHost(void **address, size_t bytes) { return *address = allocate_junk(bytes), cudaSuccess; }
+cudaError_t cudaMallocHost(void **address, size_t bytes) {
+    return *address = allocate_junk(bytes), cudaSuccess;
+}
 
 cudaError_t cudaFreeHost(void *address) {
     for (stream &queue : gpu().streams) queue.run_until(queue.end()); // freeing waits for the whole GPU
@@ -115,12 +119,17 @@ cudaError_t cudaMemsetAsync(void *address, int byte, size_t bytes, cudaStream_t 
     return cudaSuccess;
 }
 
-cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind, cudaStream_t queue) {
+cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
+                            cudaStream_t queue) {
     const bool upload = kind == cudaMemcpyHostToDevice;
     require_on_gpu(upload ? to : from, bytes);
     const char *start = static_cast<const char *>(from);
-    if (upload) enqueue(queue, [to, copy = std::vector(start, start + bytes)] { std::ranges::copy(copy, static_cast<char *>(to)); });
-    else enqueue(queue, [=] { memcpy(to, from, bytes); });
+    if (upload)
+        enqueue(queue, [to, copy = std::vector(start, start + bytes)] {
+            std::ranges::copy(copy, static_cast<char *>(to));
+        });
+    else
+        enqueue(queue, [=] { memcpy(to, from, bytes); });
     return cudaSuccess;
 }
 
@@ -129,7 +138,9 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t queue, void (*function)(void *), voi
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *queue, unsigned) { return *queue = &gpu().streams.emplace_back(), cudaSuccess; }
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *queue, unsigned) {
+    return *queue = &gpu().streams.emplace_back(), cudaSuccess;
+}
 
 cudaError_t cudaStreamDestroy(cudaStream_t queue) { return queue->run_until(queue->end()), cudaSuccess; }
 
@@ -147,6 +158,8 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *mark, unsigned) { return *mark
 
 cudaError_t cudaEventDestroy(cudaEvent_t mark) { return delete mark, cudaSuccess; }
 
-cudaError_t cudaEventRecord(cudaEvent_t mark, cudaStream_t queue) { return *mark = {queue, queue->end()}, cudaSuccess; }
+cudaError_t cudaEventRecord(cudaEvent_t mark, cudaStream_t queue) {
+    return *mark = {queue, queue->end()}, cudaSuccess;
+}
 
 cudaError_t cudaEventSynchronize(cudaEvent_t mark) { return mark->await(), cudaSuccess; }

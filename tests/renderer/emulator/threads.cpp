@@ -97,7 +97,8 @@ class block_runner {
             for (const unsigned warp : warps) run_warp(&threads[warp * warp_size], lanes);
             unsigned waiting = 0;
             block_vote = 0;
-            for (unsigned i = 0; i < blockDim.x; i++) waiting += threads[i].now == state::at_block_barrier, block_vote |= threads[i].brought;
+            for (unsigned i = 0; i < blockDim.x; i++)
+                waiting += threads[i].now == state::at_block_barrier, block_vote |= threads[i].brought;
             if (waiting == 0) return;
             require(waiting == blockDim.x, "only part of a block has reached a barrier");
         }

@@ -18,7 +18,8 @@ template <typename T> struct DoubleBuffer {
 
 struct DeviceScan {
     template <typename T>
-    static cudaError_t ExclusiveSum(void *scratch, size_t &bytes, const T *in, T *out, int count, cudaStream_t stream) {
+    static cudaError_t ExclusiveSum(void *scratch, size_t &bytes, const T *in, T *out, int count,
+                                    cudaStream_t stream) {
         if (!scratch) return bytes = 256 + count / 128, cudaSuccess;
         emulator::require_on_gpu(scratch, bytes), emulator::require_on_gpu(in, count * sizeof(T));
         emulator::enqueue(stream, [=] { std::exclusive_scan(in, in + count, out, T{}); });
@@ -28,17 +29,21 @@ struct DeviceScan {
 
 struct DeviceRadixSort {
     template <typename Key, typename Value>
-    static cudaError_t SortPairs(void *scratch, size_t &bytes, DoubleBuffer<Key> &keys, DoubleBuffer<Value> &values, int count,
-                                 int first_bit, int end_bit, cudaStream_t stream) {
+    static cudaError_t SortPairs(void *scratch, size_t &bytes, DoubleBuffer<Key> &keys,
+                                 DoubleBuffer<Value> &values, int count, int first_bit, int end_bit,
+                                 cudaStream_t stream) {
         if (!scratch) return bytes = 256 + count / 4, cudaSuccess;
-        emulator::require_on_gpu(scratch, bytes), emulator::require_on_gpu(keys.Alternate(), count * sizeof(Key));
+        emulator::require_on_gpu(scratch, bytes),
+            emulator::require_on_gpu(keys.Alternate(), count * sizeof(Key));
         const Key *key_from = keys.Current();
         const Value *value_from = values.Current();
         values.selector = keys.selector ^= (end_bit - first_bit + 7) / 8 % 2; // a pass for each byte
         emulator::enqueue(stream, [=] {
             std::vector<std::pair<Key, Value>> pairs(count);
             for (int i = 0; i < count; i++) pairs[i] = {key_from[i], value_from[i]};
-            std::ranges::stable_sort(pairs, {}, [=](const auto &pair) { return pair.first % (uint64_t{1} << end_bit) >> first_bit; });
+            std::ranges::stable_sort(pairs, {}, [=](const auto &pair) {
+                return pair.first % (uint64_t{1} << end_bit) >> first_bit;
+            });
             for (int i = 0; i < count; i++) std::tie(keys.Current()[i], values.Current()[i]) = pairs[i];
             memset(keys.Alternate(), 0xa5, count * sizeof(Key));
             memset(values.Alternate(), 0xa5, count * sizeof(Value));
