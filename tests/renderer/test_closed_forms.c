@@ -51,7 +51,7 @@ TEST(a_tilted_splat_draws_its_gaussian) {
 }
 
 TEST(layers_blend_from_the_front_and_depth_is_where_half_is_hidden) {
-    const sw_splat layers[] = {ball((sw_vec3){70, 0, 0}, 300, 1, (sw_vec3){0, 0, 1}),
+    const sw_splat layers[] = {ball((sw_vec3){70, 0, 0}, 300, 0.9f, (sw_vec3){0, 0, 1}),
                                ball((sw_vec3){2, 0, 0}, 10, 0.4f, (sw_vec3){1, 0, 0}),
                                ball((sw_vec3){0.09f, 0, 0}, 10, 1, white), // before the near plane
                                ball((sw_vec3){3, 0, 0}, 10, 0.25f, (sw_vec3){0, 1, 0})};
@@ -62,10 +62,22 @@ TEST(layers_blend_from_the_front_and_depth_is_where_half_is_hidden) {
     constexpr int middle = 40;
     assert_near(frames->rgb[3 * middle], 255 * 0.4, 0.6);
     assert_near(frames->rgb[3 * middle + 1], 255 * 0.6 * 0.25, 0.6);
-    assert_near(frames->rgb[3 * middle + 2], 255 * 0.6 * 0.75 * 0.99, 1);
+    assert_near(frames->rgb[3 * middle + 2], 255 * 0.6 * 0.75 * 0.9, 0.6);
     assert_int_equal(frames->depth_mm[middle], 3000);
     assert_near(frames->depth[81 + middle], 66.5, 1e-3);
     assert_int_equal(frames->depth_mm[81 + middle], 0); // too far for 16 bits
+}
+
+TEST(stopping_early_moves_a_colour_by_at_most_one_percent) {
+    sw_splat layers[12];
+    for (int i = 0; i < 12; i++)
+        layers[i] = ball((sw_vec3){(float)(i + 1), 0, 0}, 50, 0.5f, (sw_vec3){i < 6, i >= 6, 0.5f});
+    SW_AUTO(sw_splats) *cloud = cloud_of(layers, SW_COUNT(layers));
+    const sw_camera camera = sw_camera_pinhole(1, 1, 40);
+    SW_AUTO(film) *frames = shoot_once(cloud, (sw_renderer_def){}, &camera, &at_origin, 1);
+    assert_near(frames->rgb[0], 255 * (1 - 0x1p-6), 3.05);
+    assert_near(frames->rgb[1], 255 * (0x1p-6 - 0x1p-12), 3.05);
+    assert_near(frames->rgb[2], 127.5, 0.6); // and one that all the layers share, not at all
 }
 
 // Legendre's polynomials give the harmonics without their table of constants.
@@ -230,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tilted_splat_draws_its_gaussian),
         cmocka_unit_test(layers_blend_from_the_front_and_depth_is_where_half_is_hidden),
+        cmocka_unit_test(stopping_early_moves_a_colour_by_at_most_one_percent),
         cmocka_unit_test(colour_follows_the_spherical_harmonics_in_their_own_frame),
         cmocka_unit_test(lenses_and_mounts_agree_with_opencv),
         cmocka_unit_test(a_speck_keeps_its_weight_under_the_faithful_filter_and_swells_under_the_classic),

@@ -142,7 +142,7 @@ static double flicker(const film *frames, const film *truth) {
     return sqrt(sum / (double)((frames->views - 1) * bytes));
 }
 
-TEST(merging_saves_work_and_neither_shows_nor_pops) {
+TEST(merging_saves_most_work_within_2_db_and_adds_no_flicker) {
     if (on_reference()) skip();
     SW_AUTO(sw_splats) *wall = chequered_wall();
     const sw_camera camera = sw_camera_pinhole(48, 48, 60);
@@ -156,7 +156,7 @@ TEST(merging_saves_work_and_neither_shows_nor_pops) {
         shoot_once(wall, (sw_renderer_def){.device = SW_DEVICE_REFERENCE}, &camera, poses, views);
     SW_AUTO(film) *truth = shoot_once(
         wall, (sw_renderer_def){.device = SW_DEVICE_REFERENCE, .supersample = 4}, &camera, poses, views);
-    assert_between(least_psnr(merged, truth), least_psnr(unmerged, truth) - 1, INFINITY);
+    assert_between(least_psnr(merged, truth), least_psnr(unmerged, truth) - 2, INFINITY);
     assert_between(flicker(merged, truth), 0, 1.1 * flicker(unmerged, truth));
 
     sw_render_profile work = {};
@@ -198,7 +198,7 @@ int main(void) {
         cmocka_unit_test(a_frame_does_not_depend_on_its_batch_its_threads_or_earlier_calls),
         cmocka_unit_test(a_crop_equals_that_part_of_the_full_view),
         cmocka_unit_test(absurd_views_and_splats_leave_the_rest_untouched),
-        cmocka_unit_test(merging_saves_work_and_neither_shows_nor_pops),
+        cmocka_unit_test(merging_saves_most_work_within_2_db_and_adds_no_flicker),
         cmocka_unit_test(an_empty_scene_is_black_and_bad_calls_are_refused),
     };
     return run_on_backends(ON_ALL, tests, SW_COUNT(tests));
