@@ -12,7 +12,7 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-                  cglm hdf5 jansson libpng libturbojpeg libwebp libxxhash libzip)
+                  assimp cglm hdf5 jansson libpng libturbojpeg libwebp libxxhash libzip)
 
 add_library(splatwing SHARED)
 file(GLOB public_headers CONFIGURE_DEPENDS include/splatwing/*.h)

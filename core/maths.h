@@ -29,6 +29,12 @@ static inline int sw_max_int(int a, int b) { return a > b ? a : b; }
 static inline int sw_clamp_int(int x, int low, int high) { return sw_min_int(sw_max_int(x, low), high); }
 static inline size_t sw_min_size(size_t a, size_t b) { return a < b ? a : b; }
 
+// For qsort.
+static inline int sw_compare_floats(const void *a, const void *b) {
+    const float first = *(const float *)a, second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
 static inline sw_vec3 sw_add(sw_vec3 a, sw_vec3 b) { return (sw_vec3){a.x + b.x, a.y + b.y, a.z + b.z}; }
 static inline sw_vec3 sw_sub(sw_vec3 a, sw_vec3 b) { return (sw_vec3){a.x - b.x, a.y - b.y, a.z - b.z}; }
 static inline sw_vec3 sw_scale(sw_vec3 v, float by) { return (sw_vec3){v.x * by, v.y * by, v.z * by}; }
@@ -40,6 +46,9 @@ static inline float sw_dot(sw_vec3 a, sw_vec3 b) { return a.x * b.x + a.y * b.y 
 static inline float sw_length(sw_vec3 v) { return sqrtf(sw_dot(v, v)); }
 static inline float sw_distance(sw_vec3 a, sw_vec3 b) { return sw_length(sw_sub(a, b)); }
 static inline bool sw_is_finite(sw_vec3 v) { return isfinite(v.x) && isfinite(v.y) && isfinite(v.z); }
+
+// `axis` is 0 to 2.
+static inline float sw_component(sw_vec3 v, int axis) { return axis == 0 ? v.x : axis == 1 ? v.y : v.z; }
 
 static inline sw_vec3 sw_cross(sw_vec3 a, sw_vec3 b) {
     return (sw_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};

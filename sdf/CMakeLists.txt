@@ -1,1 +1,1 @@
-target_sources(splatwing PRIVATE field.c solid.c transform.c)
+target_sources(splatwing PRIVATE field.c solid.c transform.c triangles.c)
