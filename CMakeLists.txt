@@ -31,6 +31,7 @@ endforeach()
 if(SPLATWING_TESTS)
     enable_testing()
     add_subdirectory(tests)
+    add_subdirectory(bench)
 endif()
 
 install(TARGETS splatwing EXPORT splatwing FILE_SET HEADERS)

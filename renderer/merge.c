@@ -12,6 +12,8 @@ constexpr float least_contrast = 0.0125f; // squared, against whatever lies behi
 constexpr float local_contrast = 0.5f;    // the share of the chunk's own variance in colour that adds to it
 constexpr float always_hidden = 0.15f;    // how much of each other two neighbours hide when faint ...
 constexpr float half_hidden_opacity = 2;  // ... and the joint opacity at which they hide another half
+constexpr float saturated = 1.4f;         // the mean opacity from which merging waits for a greater distance
+constexpr float sheet_roundness = 0.15f;
 constexpr float allowed_cost = 1e-5f;
 
 #ifdef __x86_64__
@@ -62,11 +64,13 @@ SW_INLINE float area_squared(const float *c, float blur) {
     return at_least(xx * yy + xx * zz + yy * zz - c[1] * c[1] - c[3] * c[3] - c[4] * c[4], 3 * blur * blur);
 }
 
-SW_INLINE float log_volume(const float *c, float blur) {
+SW_INLINE float determinant_of(const float *c, float blur) {
     const float xx = c[0] + blur, yy = c[2] + blur, zz = c[5] + blur;
-    const float determinant =
-        xx * (yy * zz - c[4] * c[4]) - c[1] * (c[1] * zz - c[4] * c[3]) + c[3] * (c[1] * c[4] - yy * c[3]);
-    return quick_log2(at_least(determinant, blur * blur * blur));
+    return xx * (yy * zz - c[4] * c[4]) - c[1] * (c[1] * zz - c[4] * c[3]) + c[3] * (c[1] * c[4] - yy * c[3]);
+}
+
+SW_INLINE float log_volume(const float *c, float blur) {
+    return quick_log2(at_least(determinant_of(c, blur), blur * blur * blur));
 }
 
 SW_INLINE blob combine(blob a, blob b, float blur) {
@@ -89,12 +93,23 @@ SW_INLINE blob combine(blob a, blob b, float blur) {
     return sum;
 }
 
-// Two splats hide part of each other, so the merged one weighs less than both.
+SW_INLINE float opacity_of(blob one) {
+    return one.weight / sqrtf(area_squared(one.covariance, trained_blur));
+}
+
+// 0 for a disc, rising to 0.44 for a ball.
+SW_INLINE float roundness_of(blob one) {
+    const float area = sqrtf(area_squared(one.covariance, 1e-6f));
+    return sqrtf(at_least(determinant_of(one.covariance, 1e-6f), 0) / (area * area * area));
+}
+
+// Two splats hide part of each other, so the merged one weighs less than both. Not so in an opaque sheet,
+// which would let more and more through with each level.
 SW_INLINE blob merge_pair(blob a, blob b) {
     blob sum = combine(a, b, pixel_blur);
-    const float opacity = sum.weight / sqrtf(area_squared(sum.covariance, trained_blur));
-    sum.weight -=
-        a.weight * b.weight / sum.weight * (always_hidden + opacity / (half_hidden_opacity + opacity));
+    const float opacity = opacity_of(sum), hidden = always_hidden + opacity / (half_hidden_opacity + opacity);
+    if (opacity < half_hidden_opacity || roundness_of(sum) > sheet_roundness)
+        sum.weight -= hidden * a.weight * b.weight / sum.weight;
     return sum;
 }
 
@@ -164,8 +179,8 @@ SW_CLONES static int reduce(mixture *set, int *into, int given, mixture *first, 
 
 // The side of the pixel at which the merged pairs cost the allowed error on average.
 SW_CLONES static float pixel_for(const mixture *first, const mixture *second, int pairs) {
-    float side = 1;
-    for (int round = 0; round < 4; round++) {
+    float side = 1, step = 4; // a bisection, by factors
+    for (int round = 0; round < 7; round++, step = sqrtf(step)) {
         const float blur = pixel_blur * side * side;
         float cost[SW_CHUNK], total = 0;
 #pragma omp simd
@@ -175,9 +190,7 @@ SW_CLONES static float pixel_for(const mixture *first, const mixture *second, in
             cost[i] = merge_cost(a, b, blur, first->backdrop);
         }
         for (int i = 0; i < pairs; i++) total += cost[i];
-        // The cost in pixels falls with the second to the eighth power of their side.
-        const float excess = total / ((float)pairs * side * side * allowed_cost);
-        side *= at_least(at_most(sqrtf(sqrtf(excess)), 8), 0.125f);
+        side = total > allowed_cost * (float)pairs * side * side ? side * step : side / step;
     }
     return side;
 }
@@ -209,7 +222,7 @@ static blob blob_of(const sw_gaussian *splat, const float *origin, float pixel) 
 }
 
 static sw_gaussian gaussian_of(blob one, const float *origin, float pixel) {
-    sw_gaussian splat = {.opacity = one.weight / sqrtf(area_squared(one.covariance, trained_blur))};
+    sw_gaussian splat = {.opacity = opacity_of(one)};
     double covariance[6];
     for (int k = 0; k < 6; k++) covariance[k] = (double)one.covariance[k] * pixel * pixel;
     sw_factorise(covariance, splat.factor);
@@ -228,6 +241,14 @@ static float colour_variance(const mixture *set) {
     return at_least(squares / total - dot3(sum, sum) / (total * total), 0) / 3;
 }
 
+// The cost takes weights to add up, which fails as splats saturate. A dense, plain wall would merge until
+// the gaps between its splats sparkled.
+static float caution_for(const mixture *set) {
+    float opacity = 0;
+    for (int i = 0; i < set->count; i++) opacity += opacity_of(blob_at(set, i)) / (float)set->count;
+    return within(1 + 2 * (opacity - saturated), 1, 2);
+}
+
 void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_merged *merged) {
     const float pixel = at_least(expected_pixel(splat, count), least_error), *origin = splat[0].centre;
     mixture set = {.count = count}, first = {}, second = {};
@@ -238,7 +259,8 @@ void sw_merge_splats(const sw_gaussian *splat, int count, float least_error, sw_
     }
     set.backdrop = first.backdrop = least_contrast + local_contrast * colour_variance(&set);
     const int pairs = reduce(&set, merged->into, count, &first, &second);
-    merged->error = at_least(pairs ? pixel * pixel_for(&first, &second, pairs) : 0, least_error);
+    merged->error =
+        at_least(pairs ? pixel * pixel_for(&first, &second, pairs) * caution_for(&set) : 0, least_error);
     merged->count = set.count;
     float weight[SW_CHUNK] = {};
     int members[SW_CHUNK] = {};

@@ -5,23 +5,25 @@
 
 rig rig_in_use;
 
-int run_on_backends(backend_choice which, const struct CMUnitTest *tests, size_t count) {
+int run_on_backends(unsigned which, const struct CMUnitTest *tests, size_t count) {
     sw_error no_gpu = {}, error = {};
     const rig rigs[] = {
-        {"reference", sw_reference_backend()},
-        {"portable", sw_cpu_backend(), SW_SIMD_PORTABLE},
-        {"AVX2", sw_cpu_backend(), SW_SIMD_AVX2},
-        {"AVX-512", sw_cpu_backend(), SW_SIMD_AVX512},
-        {"CUDA on the emulator", emulated_backend(0, &error), .call_with_gpu_memory = call_on_emulator},
+        {ON_REFERENCE, "reference", sw_reference_backend()},
+        {ON_BEST_SIMD, "the CPU", sw_cpu_backend()},
+        {ON_EACH_SIMD, "portable", sw_cpu_backend(), SW_SIMD_PORTABLE},
+        {ON_EACH_SIMD, "AVX2", sw_cpu_backend(), SW_SIMD_AVX2},
+        {ON_EACH_SIMD, "AVX-512", sw_cpu_backend(), SW_SIMD_AVX512},
+        {ON_EMULATOR, "CUDA on the emulator", emulated_backend(0, &error),
+         .call_with_gpu_memory = call_on_emulator},
 #ifdef WITH_CUDA
-        {"CUDA on a GPU", sw_cuda_backend(0, &no_gpu), .call_with_gpu_memory = call_on_gpu},
+        {ON_GPU, "CUDA on a GPU", sw_cuda_backend(0, &no_gpu), .call_with_gpu_memory = call_on_gpu},
 #else
-        {"CUDA on a GPU", sw_cuda_backend(0, &no_gpu)},
+        {ON_GPU, "CUDA on a GPU", sw_cuda_backend(0, &no_gpu)},
 #endif
     };
     int failures = 0;
     for (size_t i = 0; i < SW_COUNT(rigs); i++) {
-        if (which == ON_CUDA && rigs[i].backend && rigs[i].backend->device != SW_DEVICE_CUDA) continue;
+        if (!(which & rigs[i].kind)) continue;
         rig_in_use = rigs[i];
         SW_AUTO(sw_renderer) *trial =
             rigs[i].backend ? sw_renderer_create_on(rigs[i].backend, &(sw_splats){},

@@ -7,7 +7,17 @@
 #include "tests/renderer/gpu_caller.h"
 #include "tests/support/check.h"
 
+typedef enum backend_choice : unsigned {
+    ON_REFERENCE = 1,
+    ON_EACH_SIMD = 2,
+    ON_BEST_SIMD = 4,
+    ON_EMULATOR = 8,
+    ON_GPU = 16,
+    ON_ALL = ON_REFERENCE | ON_EACH_SIMD | ON_EMULATOR | ON_GPU,
+} backend_choice;
+
 typedef struct rig {
+    backend_choice kind;
     const char *name;
     const sw_backend *backend;
     sw_simd simd;
@@ -16,12 +26,10 @@ typedef struct rig {
 
 extern rig rig_in_use;
 
-typedef enum backend_choice { ON_ALL, ON_CUDA } backend_choice;
-
 // Runs a list of cases on each backend in turn, and says which this machine lacks. Returns the failures.
-int run_on_backends(backend_choice which, const struct CMUnitTest *tests, size_t count);
+int run_on_backends(unsigned which, const struct CMUnitTest *tests, size_t count);
 
-static inline bool on_reference(void) { return rig_in_use.backend->device == SW_DEVICE_REFERENCE; }
+static inline bool on_reference(void) { return rig_in_use.kind == ON_REFERENCE; }
 
 SW_DEFINE_AUTO(sw_renderer, sw_renderer_destroy)
 

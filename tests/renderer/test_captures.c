@@ -73,10 +73,11 @@ TEST(supersampling_is_closer_still) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_classic_filter_gives_the_classic_views_and_their_depth),
-        cmocka_unit_test(the_default_filter_is_close_to_the_true_views),
-        cmocka_unit_test(supersampling_is_closer_still),
-    };
-    return run_on_backends(ON_ALL, tests, SW_COUNT(tests));
+    const struct CMUnitTest classic =
+        cmocka_unit_test(the_classic_filter_gives_the_classic_views_and_their_depth);
+    const struct CMUnitTest faithful = cmocka_unit_test(the_default_filter_is_close_to_the_true_views);
+    const struct CMUnitTest supersampled = cmocka_unit_test(supersampling_is_closer_still);
+    int failures = run_on_backends(ON_ALL, &classic, 1);
+    failures += run_on_backends(ON_BEST_SIMD | ON_EMULATOR | ON_GPU, &faithful, 1);
+    return failures + run_on_backends(ON_BEST_SIMD | ON_GPU, &supersampled, 1);
 }

@@ -4,7 +4,7 @@
 
 constexpr size_t megabyte = 1'000'000;
 
-static bool on_emulator(void) { return rig_in_use.call_with_gpu_memory == call_on_emulator; }
+static bool on_emulator(void) { return rig_in_use.kind == ON_EMULATOR; }
 
 static void random_poses(uint64_t seed, sw_pose *poses, size_t count) {
     sw_random random = {seed};
@@ -109,5 +109,5 @@ int main(void) {
         cmocka_unit_test(running_out_of_memory_is_an_error_and_the_renderer_goes_on),
         cmocka_unit_test(a_view_too_large_for_the_budget_is_refused),
     };
-    return run_on_backends(ON_CUDA, tests, SW_COUNT(tests));
+    return run_on_backends(ON_EMULATOR | ON_GPU, tests, SW_COUNT(tests));
 }

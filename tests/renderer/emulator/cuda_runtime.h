@@ -11,6 +11,10 @@
 #include <cstring>
 #include <functional>
 
+extern "C" {
+#include "tests/renderer/emulator/emulator.h"
+}
+
 // NOLINTBEGIN(bugprone-reserved-identifier): these are CUDA's names
 #define __global__
 #define __device__

@@ -8,7 +8,9 @@ const sw_backend *emulated_backend(int gpu, sw_error *error);
 
 typedef struct emulated_gpu_state {
     size_t capacity, used, peak; // bytes
-    size_t waits;                // times that the host has waited for a stream
+    size_t launches;
+    size_t keys_sorted, sort_traffic; // and the bytes that the radix passes read and write
+    size_t waits;                     // times that the host has waited for a stream
 } emulated_gpu_state;
 
 extern emulated_gpu_state emulated_gpu;

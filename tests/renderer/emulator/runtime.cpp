@@ -3,10 +3,6 @@
 
 #include <cuda_runtime.h>
 
-extern "C" {
-#include "tests/renderer/emulator/emulator.h"
-}
-
 #include <deque>
 #include <list>
 #include <map>

@@ -117,6 +117,7 @@ block_runner &runner() {
 } // namespace
 
 void launch(dim3 grid, dim3 block, stream *queue, std::function<void()> kernel) {
+    emulated_gpu.launches++;
     enqueue(queue, [=, body = std::move(kernel)] { runner().run_grid(grid, block.x, body); });
 }
 

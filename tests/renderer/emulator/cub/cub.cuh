@@ -37,7 +37,10 @@ struct DeviceRadixSort {
             emulator::require_on_gpu(keys.Alternate(), count * sizeof(Key));
         const Key *key_from = keys.Current();
         const Value *value_from = values.Current();
-        values.selector = keys.selector ^= (end_bit - first_bit + 7) / 8 % 2; // a pass for each byte
+        const int passes = (end_bit - first_bit + 7) / 8;
+        values.selector = keys.selector ^= passes % 2;
+        emulated_gpu.keys_sorted += count;
+        emulated_gpu.sort_traffic += 2 * (sizeof(Key) + sizeof(Value)) * passes * count;
         emulator::enqueue(stream, [=] {
             std::vector<std::pair<Key, Value>> pairs(count);
             for (int i = 0; i < count; i++) pairs[i] = {key_from[i], value_from[i]};

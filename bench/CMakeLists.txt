@@ -1,0 +1,6 @@
+foreach(name flights gpu_work)
+    add_executable(bench_${name} ${name}.c)
+    set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endforeach()
+target_link_libraries(bench_flights PRIVATE splatwing m)
+target_link_libraries(bench_gpu_work PRIVATE renderer_rig)
