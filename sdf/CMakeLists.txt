@@ -1,1 +1,1 @@
-target_sources(splatwing PRIVATE field.c solid.c transform.c triangles.c)
+target_sources(splatwing PRIVATE field.c solid.c surface_mesh.c transform.c triangles.c)

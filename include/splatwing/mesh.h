@@ -30,10 +30,10 @@ bool sw_is_mesh_file(const char *path);
 [[nodiscard]] uint8_t *sw_solid_from_mesh(const sw_grid *grid, const sw_mesh *mesh, const sw_work *work,
                                           sw_error *error);
 
-// The surface on which the distance is zero. Its triangles run anticlockwise as seen from free space.
+// The faces between solid and free voxels: a closed mesh, anticlockwise as seen from free space.
 [[nodiscard]] sw_mesh *sw_mesh_from_sdf(const sw_sdf *sdf, const sw_work *work, sw_error *error);
 
-// Writes that surface as PLY, OBJ, STL or GLB, by the name's extension.
+// Writes that surface as PLY, OBJ, STL or GLB, by the name's extension. GLB has y up, as glTF demands.
 [[nodiscard]] bool sw_export_surface(const sw_sdf *sdf, const char *path, const sw_work *work,
                                      sw_error *error);
 

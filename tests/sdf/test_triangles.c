@@ -40,7 +40,7 @@ TEST(the_solid_voxels_are_those_that_a_triangle_touches) {
     sw_random random = {1};
     sw_error error;
     size_t touched = 0;
-    for (int trial = 0; trial < 300; trial++) {
+    for (int trial = 0; trial < 1200; trial++) {
         const sw_vec3 middle = near(&random, (sw_vec3){0.2f, 0.8f, 1.4f}, 0.7f);
         sw_vec3 corner[3];
         for (int i = 0; i < 3; i++) corner[i] = near(&random, middle, (float[]){0.03f, 0.3f, 3}[trial % 3]);
