@@ -47,3 +47,18 @@ bool sw_jpeg_decode(const uint8_t *jpeg, size_t size, uint8_t *rgb, int width, i
                          TJFLAG_ACCURATEDCT | TJFLAG_STOPONWARNING | TJFLAG_LIMITSCANS) == 0 ||
            damaged(codec, error);
 }
+
+sw_image *sw_jpeg_decode_any(const char *name, const uint8_t *jpeg, size_t size, sw_error *error) {
+    SW_AUTO(jpeg_codec) *codec = tjInitDecompress();
+    int width = 0, height = 0, sampling, colour_space;
+    // A header that cannot be read leaves a size that is refused.
+    if (codec) tjDecompressHeader3(codec, jpeg, size, &width, &height, &sampling, &colour_space);
+    SW_AUTO(sw_image) *image = sw_image_create(width, height, (sw_rgb){}, error);
+    if (image && sw_jpeg_decode(jpeg, size, image->rgb, width, height, error)) return SW_TAKE(image);
+    if (error->status != SW_NO_MEMORY)
+        sw_error_set(error, SW_BAD_INPUT,
+                     "Cannot read %s: this JPEG picture is damaged, cut off, or longer than %d pixels; "
+                     "export or copy it again.",
+                     name, SW_MAX_PICTURE_SIDE);
+    return nullptr;
+}

@@ -128,25 +128,30 @@ static bool decode(transfer *file, pixel_kind kind, int *width, int *height) {
     return true;
 }
 
-static void *read_png(const char *path, pixel_kind kind, int *width, int *height, sw_error *error) {
-    transfer file = {.path = path, .error = error};
-    if (!sw_file_map(path, &file.input, error) || !decode(&file, kind, width, height))
-        free(SW_TAKE(file.output));
+static void *decode_png(const char *name, sw_mapped_file input, pixel_kind kind, int *width, int *height,
+                        sw_error *error) {
+    transfer file = {.path = name, .error = error, .input = input};
+    if (!decode(&file, kind, width, height)) free(SW_TAKE(file.output));
     png_destroy_read_struct(&file.png, &file.info, nullptr);
-    sw_file_unmap(&file.input);
     return file.output;
 }
 
-sw_image *sw_png_read(const char *path, sw_error *error) {
+sw_image *sw_png_decode(const char *name, const uint8_t *png, size_t size, sw_error *error) {
     SW_AUTO(sw_image) *image = SW_NEW(sw_image, 1, error);
     if (!image) return nullptr;
-    image->rgb = read_png(path, RGB8, &image->width, &image->height, error);
+    image->rgb = decode_png(name, (sw_mapped_file){png, size}, RGB8, &image->width, &image->height, error);
     return image->rgb ? SW_TAKE(image) : nullptr;
 }
 
+sw_image *sw_png_read(const char *path, sw_error *error) {
+    [[gnu::cleanup(sw_file_unmap)]] sw_mapped_file file = {};
+    return sw_file_map(path, &file, error) ? sw_png_decode(path, file.bytes, file.size, error) : nullptr;
+}
+
 sw_grey16_image *sw_png_read_grey16(const char *path, sw_error *error) {
+    [[gnu::cleanup(sw_file_unmap)]] sw_mapped_file file = {};
     SW_AUTO(sw_grey16_image) *image = SW_NEW(sw_grey16_image, 1, error);
-    if (!image) return nullptr;
-    image->grey = read_png(path, GREY16, &image->width, &image->height, error);
+    if (!image || !sw_file_map(path, &file, error)) return nullptr;
+    image->grey = decode_png(path, file, GREY16, &image->width, &image->height, error);
     return image->grey ? SW_TAKE(image) : nullptr;
 }

@@ -1,6 +1,7 @@
 #include "scenes/meshes/cloud.h"
 
 #include "core/error.h"
+#include "scenes/formats/ply_table.h"
 
 constexpr size_t INTENSITY_SAMPLES = 4096;
 constexpr size_t INTENSITY_TAIL = 50; // one in this many is left out at each end: reflectors, above all
@@ -48,3 +49,17 @@ void sw_cloud_scale_colours(sw_cloud *cloud) {
     for (size_t i = 0; i < cloud->count; i++)
         cloud->point[i].colour = sw_scale(cloud->point[i].colour, 1 / full);
 }
+
+static bool is_las(const sw_source *source) { return sw_starts_with(&source->file, "LASF"); }
+
+static sw_splats *read_cloud(const sw_source *source, const sw_work *work, sw_error *error) {
+    [[gnu::cleanup(sw_cloud_release)]] sw_cloud cloud = {};
+    if (!(is_las(source) ? sw_cloud_read_las : sw_cloud_read_ply)(source, &cloud, work, error))
+        return nullptr;
+    sw_splats *splats = sw_cloud_to_splats(&cloud, source->path, work, error);
+    if (splats && is_las(source)) splats->up = (sw_vec3){0, 0, 1}, splats->up_is_stated = true;
+    return splats;
+}
+
+const sw_splat_format sw_las_format = {.recognise = is_las, .read = read_cloud};
+const sw_splat_format sw_ply_cloud_format = {.recognise = sw_is_ply, .read = read_cloud};

@@ -35,6 +35,18 @@ void sw_cloud_scale_colours(sw_cloud *cloud);
 [[nodiscard]] bool sw_cloud_read_las(const sw_source *source, sw_cloud *cloud, const sw_work *work,
                                      sw_error *error);
 
+// Replaces the points in each 5 mm cell, which must be placed, with their mean.
+[[nodiscard]] bool sw_cloud_thin(sw_cloud *cloud, sw_error *error);
+
+// Thins and reorders the cloud. A point that is not placed gives a row of zeros, for the caller to drop.
+[[nodiscard]] sw_splats *sw_cloud_to_splats(sw_cloud *cloud, const char *path, const sw_work *work,
+                                            sw_error *error);
+
+extern const sw_splat_format sw_las_format, sw_ply_cloud_format;
+
+// Scanners leave NaN, or a huge number, where they measured nothing.
+static inline bool sw_is_placed(sw_vec3 position) { return sw_dot(position, position) < 1e24f; }
+
 static inline sw_rgb sw_to_rgb(sw_vec3 colour) {
     return (sw_rgb){(uint8_t)(255 * sw_clamp(colour.x, 0, 1) + 0.5f),
                     (uint8_t)(255 * sw_clamp(colour.y, 0, 1) + 0.5f),

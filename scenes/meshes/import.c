@@ -203,15 +203,15 @@ static bool load_texture(const importing *job, sw_texture_file *texture, sw_erro
            copy_texture(texture, file, error);
 }
 
-static bool add_texture(importing *job, texture_use *use, sw_finish *finish, sw_error *error) {
+static bool add_texture(importing *job, texture_use *use, sw_coating *coating, sw_error *error) {
     sw_coloured_mesh *coloured = job->coloured;
     for (int axis = 0; axis < 2; axis++)
-        finish->wrap[axis] = use->mode[axis] == aiTextureMapMode_Clamp    ? SW_CLAMP
-                             : use->mode[axis] == aiTextureMapMode_Mirror ? SW_MIRROR
-                                                                          : SW_REPEAT;
+        coating->wrap[axis] = use->mode[axis] == aiTextureMapMode_Clamp    ? SW_CLAMP
+                              : use->mode[axis] == aiTextureMapMode_Mirror ? SW_MIRROR
+                                                                           : SW_REPEAT;
     if (job->gltf) sw_gltf_decode_uri(use->name.data);
-    for (finish->texture = 0; (size_t)finish->texture < coloured->texture_count; finish->texture++)
-        if (strcmp(coloured->texture[finish->texture].name, use->name.data) == 0) return true;
+    for (coating->texture = 0; (size_t)coating->texture < coloured->texture_count; coating->texture++)
+        if (strcmp(coloured->texture[coating->texture].name, use->name.data) == 0) return true;
     if (!SW_RESERVE(coloured->texture, job->texture_capacity, coloured->texture_count + 1, error))
         return false;
     sw_texture_file *texture = &coloured->texture[coloured->texture_count++];
@@ -236,10 +236,10 @@ static void copy_uvs(const struct aiMaterial *material, const texture_use *use, 
     }
 }
 
-static bool add_colours(importing *job, const struct aiMesh *from, sw_finish *finish, sw_error *error) {
+static bool add_colours(importing *job, const struct aiMesh *from, sw_coating *coating, sw_error *error) {
     sw_coloured_mesh *coloured = job->coloured;
     const size_t first = coloured->mesh->vertex_count - from->mNumVertices;
-    finish->has_vertex_colours = from->mColors[0];
+    coating->has_vertex_colours = from->mColors[0];
     for (size_t i = 0; from->mColors[0] && i < from->mNumVertices; i++)
         coloured->colour[first + i] = sw_to_rgb(to_srgb(job, from->mColors[0][i]));
     if (from->mMaterialIndex >= job->scene->mNumMaterials) return true;
@@ -254,13 +254,13 @@ static bool add_colours(importing *job, const struct aiMesh *from, sw_finish *fi
     // In glTF a material's colour tints the rest. In OBJ it only stands in for it.
     struct aiColor4D own;
     const bool counts = job->gltf ? !textured || use.type == aiTextureType_DIFFUSE
-                                  : !textured && !finish->has_vertex_colours && from->mMaterialIndex > 0;
+                                  : !textured && !coating->has_vertex_colours && from->mMaterialIndex > 0;
     if (counts && aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &own) == aiReturn_SUCCESS)
-        finish->colour = to_srgb(job, own);
+        coating->colour = to_srgb(job, own);
     if (!textured) return true;
-    finish->has_vertex_colours &= job->gltf != nullptr;
+    coating->has_vertex_colours &= job->gltf != nullptr;
     copy_uvs(material, &use, from, coloured->uv + first);
-    return add_texture(job, &use, finish, error);
+    return add_texture(job, &use, coating, error);
 }
 
 bool sw_mesh_import(const sw_source *source, bool wants_colour, sw_coloured_mesh *coloured, sw_error *error) {
@@ -274,16 +274,16 @@ bool sw_mesh_import(const sw_source *source, bool wants_colour, sw_coloured_mesh
     sw_mesh *mesh = coloured->mesh = sw_mesh_create(job.vertex_count, job.triangle_count, error);
     coloured->colour = SW_NEW(sw_rgb, wants_colour ? job.vertex_count : 0, error);
     coloured->uv = sw_allocate(wants_colour ? job.vertex_count : 0, sizeof *coloured->uv, error);
-    coloured->finish = SW_NEW(sw_finish, job.part_count, error);
-    if (!mesh || !coloured->colour || !coloured->uv || !coloured->finish) return false;
+    coloured->coating = SW_NEW(sw_coating, job.part_count, error);
+    if (!mesh || !coloured->colour || !coloured->uv || !coloured->coating) return false;
     coloured->up.y = job.gltf ? 1 : 0;
     mesh->vertex_count = mesh->triangle_count = 0;
     choose_origin(&job, mesh->origin);
     for (const part *in = job.part; in < job.part + job.part_count; in++) {
         add_geometry(mesh, in);
-        sw_finish *finish = &coloured->finish[coloured->finish_count++];
-        *finish = (sw_finish){mesh->triangle_count, {1, 1, 1}, .texture = -1};
-        if (wants_colour && !add_colours(&job, in->mesh, finish, error)) return false;
+        sw_coating *coating = &coloured->coating[coloured->coating_count++];
+        *coating = (sw_coating){mesh->triangle_count, {1, 1, 1}, .texture = -1};
+        if (wants_colour && !add_colours(&job, in->mesh, coating, error)) return false;
     }
     for (int axis = 0; axis < 3; axis++) mesh->origin[axis] += job.text_origin[axis];
     return true;

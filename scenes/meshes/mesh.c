@@ -1,11 +1,14 @@
-// From a file's name to its triangles.
+// From a file's name to its triangles, or to the splats on them.
 #include "scenes/meshes/mesh.h"
 
 #include "core/error.h"
 #include "core/work.h"
 #include "scenes/formats/ply_table.h"
+#include "scenes/meshes/cloud.h"
 
 #include <string.h>
+
+constexpr size_t SPLAT_BUDGET = 6'000'000;
 
 sw_mesh *sw_mesh_create(size_t vertex_count, size_t triangle_count, sw_error *error) {
     SW_AUTO(sw_mesh) *mesh = SW_NEW(sw_mesh, 1, error);
@@ -31,7 +34,7 @@ void sw_coloured_mesh_release(sw_coloured_mesh *coloured) {
     free(coloured->texture);
     free(coloured->colour);
     free(coloured->uv);
-    free(coloured->finish);
+    free(coloured->coating);
     *coloured = (sw_coloured_mesh){};
 }
 
@@ -41,24 +44,23 @@ bool sw_check_triangle_count(const char *path, size_t count, sw_error *error) {
                    path, SW_MAX_TRIANGLES);
 }
 
-static bool is_placed(sw_vec3 vertex) { return sw_length(vertex) < 1e12f; }
-
-// Scanners leave NaN where they measured nothing. Such a vertex loses its triangles and moves onto another.
+// A vertex that is not placed loses its triangles and moves onto another.
 static void drop_unplaced_vertices(sw_coloured_mesh *coloured) {
     sw_mesh *mesh = coloured->mesh;
     size_t kept = 0, i = 0;
-    for (sw_finish *finish = coloured->finish; finish < coloured->finish + coloured->finish_count; finish++) {
-        for (; i < finish->end; i++) {
+    for (sw_coating *coating = coloured->coating; coating < coloured->coating + coloured->coating_count;
+         coating++) {
+        for (; i < coating->end; i++) {
             const uint32_t *corner = mesh->triangle[i];
-            if (is_placed(mesh->vertex[corner[0]]) && is_placed(mesh->vertex[corner[1]]) &&
-                is_placed(mesh->vertex[corner[2]]))
+            if (sw_is_placed(mesh->vertex[corner[0]]) && sw_is_placed(mesh->vertex[corner[1]]) &&
+                sw_is_placed(mesh->vertex[corner[2]]))
                 memmove(mesh->triangle[kept++], corner, sizeof *mesh->triangle);
         }
-        finish->end = kept;
+        coating->end = kept;
     }
     mesh->triangle_count = kept;
     for (i = 0; kept && i < mesh->vertex_count; i++)
-        if (!is_placed(mesh->vertex[i])) mesh->vertex[i] = mesh->vertex[mesh->triangle[0][0]];
+        if (!sw_is_placed(mesh->vertex[i])) mesh->vertex[i] = mesh->vertex[mesh->triangle[0][0]];
 }
 
 static bool is_mesh(const sw_source *source) {
@@ -76,6 +78,20 @@ static bool read_mesh(const sw_source *source, bool wants_colour, sw_coloured_me
            sw_fail(error, SW_BAD_INPUT, "%s holds no triangles; export it again as a mesh, with its faces.",
                    source->path);
 }
+
+static sw_splats *read_as_splats(const sw_source *source, const sw_work *work, sw_error *error) {
+    [[gnu::cleanup(sw_coloured_mesh_release)]] sw_coloured_mesh coloured = {};
+    return read_mesh(source, true, &coloured, work, error)
+               ? sw_mesh_to_splats(&coloured, source->path, SPLAT_BUDGET, work, error)
+               : nullptr;
+}
+
+static bool hash_other_files(const sw_source *source, XXH3_state_t *hash, sw_error *error) {
+    return sw_is_ply(source) || sw_mesh_hash_named_files(source, hash, error);
+}
+
+const sw_splat_format sw_mesh_format = {
+    .recognise = is_mesh, .read = read_as_splats, .hash_other_files = hash_other_files};
 
 static void unmap_source(sw_source *source) { sw_file_unmap(&source->file); }
 

@@ -19,20 +19,20 @@ typedef struct sw_texture_file {
 } sw_texture_file;
 
 // How a run of triangles is coloured: by the product of all that it has.
-typedef struct sw_finish {
+typedef struct sw_coating {
     size_t end;     // past its last triangle; it starts at the end of the one before
     sw_vec3 colour; // sRGB
     bool has_vertex_colours;
     int texture;     // -1 for none
     sw_wrap wrap[2]; // along u and v
-} sw_finish;
+} sw_coating;
 
 typedef struct sw_coloured_mesh {
     sw_mesh *mesh;
     sw_rgb *colour; // (vertices), or nullptr
     float (*uv)[2]; // (vertices) from a texture's top left corner, or nullptr
-    sw_finish *finish;
-    size_t finish_count;
+    sw_coating *coating;
+    size_t coating_count;
     sw_texture_file *texture;
     size_t texture_count;
     sw_vec3 up; // what such files usually have, or 0
@@ -54,6 +54,12 @@ const char *sw_mesh_import_extension(const sw_source *source);
 
 // Adds the materials, textures and buffers that such a file names.
 [[nodiscard]] bool sw_mesh_hash_named_files(const sw_source *source, XXH3_state_t *hash, sw_error *error);
+
+// About `budget` splats at most, or 1.25 for each triangle if that is more. `path` is for messages.
+[[nodiscard]] sw_splats *sw_mesh_to_splats(const sw_coloured_mesh *coloured, const char *path, size_t budget,
+                                           const sw_work *work, sw_error *error);
+
+extern const sw_splat_format sw_mesh_format;
 
 // Fails for more than SW_MAX_TRIANGLES.
 [[nodiscard]] bool sw_check_triangle_count(const char *path, size_t count, sw_error *error);

@@ -163,16 +163,16 @@ bool sw_mesh_read_ply(const sw_source *source, sw_coloured_mesh *coloured, const
     if (!ply || !read_vertices(ply, &cloud, work, error)) return false;
     sw_mesh *mesh = coloured->mesh = sw_mesh_create(cloud.count, 0, error);
     coloured->colour = SW_NEW(sw_rgb, cloud.count, error);
-    coloured->finish = SW_NEW(sw_finish, 1, error);
-    if (!mesh || !coloured->colour || !coloured->finish) return false;
+    coloured->coating = SW_NEW(sw_coating, 1, error);
+    if (!mesh || !coloured->colour || !coloured->coating) return false;
     memcpy(mesh->origin, cloud.origin, sizeof mesh->origin);
     for (size_t i = 0; i < cloud.count; i++) {
         mesh->vertex[i] = cloud.point[i].position;
         coloured->colour[i] = sw_to_rgb(cloud.point[i].colour);
     }
     if (!read_faces(ply, mesh, error)) return false;
-    coloured->finish[coloured->finish_count++] =
-        (sw_finish){mesh->triangle_count, {1, 1, 1}, cloud.shade != SW_NO_SHADE, .texture = -1};
+    coloured->coating[coloured->coating_count++] =
+        (sw_coating){mesh->triangle_count, {1, 1, 1}, cloud.shade != SW_NO_SHADE, .texture = -1};
     return true;
 }
 
