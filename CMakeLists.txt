@@ -5,6 +5,7 @@ project(splatwing VERSION 0.1.0 LANGUAGES C CXX
 option(SPLATWING_CUDA "Build the CUDA renderer if the toolkit is present" ON)
 option(SPLATWING_TESTS "Build the tests" ON)
 option(SPLATWING_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(SPLATWING_FUZZ "Configure the fuzzer, which needs Clang; scripts/fuzz sets this" OFF)
 
 include(cmake/toolchain.cmake)
 include(GNUInstallDirs)

@@ -1,6 +1,6 @@
 # Compilers, language standards and the flags that every target shares.
 
-if(NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+if(NOT SPLATWING_FUZZ AND (NOT CMAKE_C_COMPILER_ID STREQUAL "GNU" OR CMAKE_C_COMPILER_VERSION VERSION_LESS 16))
     message(FATAL_ERROR "Splatwing needs GCC 16, but ${CMAKE_C_COMPILER} is ${CMAKE_C_COMPILER_ID} "
             "${CMAKE_C_COMPILER_VERSION}. Install your distribution's gcc-16 and g++-16, or conda-forge's "
             "gcc=16 and gxx=16, and name them in CC and CXX.")

@@ -15,6 +15,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
+// Lets AddressSanitizer see a read past the end of a file, into the rest of its last page.
+static void guard_tail([[maybe_unused]] const sw_mapped_file *file, [[maybe_unused]] bool guarded) {
+#ifdef __SANITIZE_ADDRESS__
+    (guarded ? __asan_poison_memory_region : __asan_unpoison_memory_region)(file->bytes + file->size, -file->size % getpagesize());
+#endif
+}
+
 static bool map_descriptor(int descriptor, const char *path, sw_mapped_file *file, sw_error *error) {
     struct stat status;
     if (fstat(descriptor, &status) != 0) return sw_fail_system(error, "Cannot read %s", path);
@@ -25,6 +36,7 @@ static bool map_descriptor(int descriptor, const char *path, sw_mapped_file *fil
     void *bytes = mmap(nullptr, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (bytes == MAP_FAILED) return sw_fail_system(error, "Cannot read %s", path);
     *file = (sw_mapped_file){bytes, (size_t)status.st_size};
+    guard_tail(file, true);
     return true;
 }
 
@@ -38,7 +50,9 @@ bool sw_file_map(const char *path, sw_mapped_file *file, sw_error *error) {
 }
 
 void sw_file_unmap(sw_mapped_file *file) {
-    if (file->bytes) munmap((void *)file->bytes, file->size);
+    if (!file->bytes) return;
+    guard_tail(file, false);
+    munmap((void *)file->bytes, file->size);
     *file = (sw_mapped_file){};
 }
 

@@ -19,3 +19,4 @@ endforeach()
 add_subdirectory(cli)
 
 add_subdirectory(renderer)
+add_subdirectory(fuzz)

@@ -42,6 +42,13 @@ bool sw_check_splat_count(const char *path, size_t count, sw_error *error) {
                    count, SW_MAX_SPLATS);
 }
 
+bool sw_check_compressed_count(const char *path, size_t count, size_t size, sw_error *error) {
+    constexpr size_t MAX_SPLATS_PER_BYTE = 16; // captures take several bytes for each
+    return sw_check_splat_count(path, count, error) &&
+           (count <= MAX_SPLATS_PER_BYTE * size ||
+            sw_fail(error, SW_BAD_INPUT, "%s is cut off or damaged: it is far too small for the %zu splats that it claims; export or copy it again.", path, count));
+}
+
 bool sw_check_not_lfs_pointer(const char *path, const sw_mapped_file *file, sw_error *error) {
     return !sw_starts_with(file, "version https://git-lfs") ||
            sw_fail(error, SW_BAD_INPUT, "%s is only a Git LFS pointer; run `git lfs pull` to get the file.",

@@ -9,6 +9,7 @@
 
 constexpr char SW_READING_STAGE[] = "Reading splats";
 constexpr float SW_SH_CONSTANT = 0.28209479177387814f;
+constexpr sw_vec3 SW_COLMAP_UP = {0, -1, 0}; // which most trainers and converters keep
 
 // The colour that the constant spherical harmonic gives.
 static inline float sw_colour_from_dc(float dc) { return 0.5f + SW_SH_CONSTANT * dc; }
@@ -39,6 +40,9 @@ sw_mapped_file sw_without_byte_order_mark(sw_mapped_file text);
 
 // Fails for more than SW_MAX_SPLATS.
 [[nodiscard]] bool sw_check_splat_count(const char *path, size_t count, sw_error *error);
+
+// Fails also for far more splats than `size` compressed bytes of a real scene could hold.
+[[nodiscard]] bool sw_check_compressed_count(const char *path, size_t count, size_t size, sw_error *error);
 
 // Fails for the placeholder that Git leaves in place of a large file.
 [[nodiscard]] bool sw_check_not_lfs_pointer(const char *path, const sw_mapped_file *file, sw_error *error);

@@ -136,7 +136,7 @@ static bool is_antialiased(const sw_ply *ply) {
 // Nerfstudio's comment means +z. Brush writes "y", meaning -y, whenever it does not know.
 static void find_up(const sw_ply *ply, sw_splats *splats) {
     splats->up_is_stated = strstr(ply->comments, "verticalaxis:z\n");
-    splats->up = splats->up_is_stated ? (sw_vec3){0, 0, 1} : (sw_vec3){0, -1, 0};
+    splats->up = splats->up_is_stated ? (sw_vec3){0, 0, 1} : SW_COLMAP_UP;
 }
 
 // A damaged header counts, so that reading it gives the reason.

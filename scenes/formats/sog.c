@@ -62,6 +62,7 @@ static bool load_picture(const sw_sog *sog, attribute which, int number, bool wi
     const bool is_palette = which == HARMONICS && number == 0;
     if (pixels > max_pixels(sog) || (!is_palette && pixels < sog->count))
         return bad_picture(sog, which, number, "is the wrong size for its count of splats", error);
+    if (which == CENTRES && number == 0 && !sw_check_compressed_count(sog->bundle.path, sog->count, webp->size, error)) return false;
     if (!with_pixels) return true;
     image->pixel = sw_allocate(pixels, sizeof *image->pixel, error);
     if (!image->pixel) return false;
@@ -265,6 +266,7 @@ sw_splats *sw_sog_decode(const sw_sog_parts *parts, const char *name, const sw_w
     SW_AUTO(sw_splats) *splats = sw_splats_create(count_splats(parts), sh_degree, error);
     if (!splats) return nullptr;
     splats->antialiased = is_antialiased(&parts->part[0]);
+    splats->up = SW_COLMAP_UP;
     splats->backdrop_count = parts->last_is_backdrop ? parts->part[parts->count - 1].count : 0;
     decoding job = {parts, splats};
     if (!sw_run_jobs(decode_attribute, &job, parts->count * ATTRIBUTES, SW_READING_STAGE, work, error))
