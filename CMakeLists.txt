@@ -13,7 +13,9 @@ include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 pkg_check_modules(libraries REQUIRED IMPORTED_TARGET
-                  assimp cglm hdf5 jansson libpng libturbojpeg libwebp libxxhash libzip)
+                  assimp cglm hdf5 jansson libdeflate libpng libturbojpeg libwebp libxxhash libzip libzstd zlib)
+find_library(base64_library b64 REQUIRED) # it has no pkg-config file
+target_link_libraries(PkgConfig::libraries INTERFACE ${base64_library})
 
 add_library(splatwing SHARED)
 file(GLOB public_headers CONFIGURE_DEPENDS include/splatwing/*.h)

@@ -22,7 +22,8 @@
 // Lets AddressSanitizer see a read past the end of a file, into the rest of its last page.
 static void guard_tail([[maybe_unused]] const sw_mapped_file *file, [[maybe_unused]] bool guarded) {
 #ifdef __SANITIZE_ADDRESS__
-    (guarded ? __asan_poison_memory_region : __asan_unpoison_memory_region)(file->bytes + file->size, -file->size % getpagesize());
+    (guarded ? __asan_poison_memory_region : __asan_unpoison_memory_region)(file->bytes + file->size,
+                                                                            -file->size % getpagesize());
 #endif
 }
 

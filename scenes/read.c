@@ -1,7 +1,7 @@
 // From a name to splats: finds the file, tells its format by content, and keeps the valid rows.
 #include "core/error.h"
-#include "core/maths.h"
 #include "scenes/formats/format.h"
+#include "scenes/rows.h"
 #include "scenes/worlds/worlds.h"
 
 #include <string.h>
@@ -9,13 +9,9 @@
 // The first to recognise a file reads it. The splat formats pass over a PLY or glTF file without splats,
 // which leaves it to the meshes and point clouds below them.
 static const sw_splat_format *const FORMATS[] = {
-    &sw_ply_format,
-    &sw_streamed_sog_format,
-    &sw_sog_format,
+    &sw_compressed_ply_format, &sw_ply_format, &sw_spz_format,       &sw_gltf_format,
+    &sw_streamed_sog_format,   &sw_sog_format, &sw_dot_splat_format, &sw_ksplat_format, // by their extensions
 };
-
-// No place is this large, and the squares of such lengths still fit a float.
-constexpr float MAX_LENGTH = 1e12f;
 
 static bool refuse_foreign(const sw_source *source, sw_error *error) {
     static const struct {
@@ -26,12 +22,8 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
         {"RIFF", ".webp", "a WebP picture (for a SOG scene, name its folder)"},
         {"\x89HDF", nullptr, "an HDF5 file"},
         {"ply", nullptr, "a mesh or point cloud, with no splat scales or rotations"},
-        {"NGSP", nullptr, "an SPZ file"},
-        {"\x1f\x8b", nullptr, "an SPZ or other gzip file"},
-        {"glTF", nullptr, "a glTF file"},
-        {"", ".gltf", "a glTF file"},
-        {"", ".splat", "a .splat file"},
-        {"", ".ksplat", "a .ksplat file"},
+        {"glTF", nullptr, "a glTF file without splats"},
+        {"", ".gltf", "a glTF file without splats"},
     };
     const char *what = "not a known kind of splat file";
     for (size_t i = 0; i < SW_COUNT(KINDS); i++)
@@ -40,7 +32,9 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
             what = KINDS[i].what;
             break;
         }
-    return sw_fail(error, SW_BAD_INPUT, "%s is %s; give the splats as PLY or SOG.", source->path, what);
+    return sw_fail(error, SW_BAD_INPUT,
+                   "%s is %s; give the splats as PLY, SOG, SPZ, glTF, .splat or .ksplat.", source->path,
+                   what);
 }
 
 static char *find_main_file(const char *name, sw_error *error) {
@@ -77,47 +71,6 @@ static bool open_source(const char *name, int level, sw_source *source, const sw
     return refuse_foreign(source, error);
 }
 
-static bool is_plausible(sw_vec3 lengths) {
-    return fabsf(lengths.x) < MAX_LENGTH && fabsf(lengths.y) < MAX_LENGTH && fabsf(lengths.z) < MAX_LENGTH;
-}
-
-static bool is_valid(const sw_splat *splat) {
-    const float length = sw_quat_length(splat->rotation);
-    return is_plausible(splat->centre) && is_plausible(splat->sigma) && splat->opacity >= 0 &&
-           splat->opacity <= 1 && length > 1 / MAX_LENGTH && length < MAX_LENGTH &&
-           is_plausible((sw_vec3){splat->colour[0], splat->colour[1], splat->colour[2]});
-}
-
-static bool are_finite(const _Float16 *values, size_t count) {
-    constexpr uint16_t EXPONENT = 0x7c00; // tested as bits, which needs no conversion
-    int infinite = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint16_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        infinite |= (bits & EXPONENT) == EXPONENT;
-    }
-    return !infinite;
-}
-
-static void keep_valid_rows(sw_splats *splats) {
-    const size_t rows = splats->count, backdrop_start = rows - splats->backdrop_count;
-    const size_t stride = 3 * (size_t)sw_sh_terms(splats->sh_degree);
-    size_t kept = 0;
-    for (size_t row = 0; row < rows; row++) {
-        if (!is_valid(&splats->splat[row]) || (stride && !are_finite(splats->sh + row * stride, stride))) {
-            splats->backdrop_count -= row >= backdrop_start;
-            continue;
-        }
-        if (kept < row) splats->splat[kept] = splats->splat[row];
-        if (kept < row && stride)
-            memcpy(splats->sh + kept * stride, splats->sh + row * stride, stride * sizeof *splats->sh);
-        splats->splat[kept].rotation = sw_quat_unit(splats->splat[kept].rotation);
-        kept++;
-    }
-    splats->count = kept;
-    splats->dropped = rows - kept;
-}
-
 sw_splats *sw_splats_read(const char *source, int level, const sw_work *work, sw_error *error) {
     if (sw_is_world_name(source))
         return sw_check_level(source, level, 1, error) ? sw_world_splats(source, work, error) : nullptr;
@@ -126,7 +79,8 @@ sw_splats *sw_splats_read(const char *source, int level, const sw_work *work, sw
     if (!open_source(source, level, &opened, &format, error)) return nullptr;
     SW_AUTO(sw_splats) *splats = format->read(&opened, work, error);
     if (!splats) return nullptr;
-    keep_valid_rows(splats);
+    sw_tidy_rows(splats, work);
+    if (format->stores_logarithms && !sw_check_not_activated(source, splats, error)) return nullptr;
     if (splats->count > splats->backdrop_count) return SW_TAKE(splats);
     sw_error_set(error, SW_BAD_INPUT, "%s holds no valid splat among its %zu rows; export it again.", source,
                  splats->dropped);

@@ -5,7 +5,8 @@
 #include <string.h>
 #include <zip.h>
 
-constexpr size_t MAX_INDEX_SIZE = 64 << 20;       // bytes
+constexpr size_t MAX_INDEX_SIZE = 1 << 30; // bytes; glTF may embed its data
+constexpr size_t MAX_INDEX_VALUES = 4'000'000;
 constexpr size_t MAX_ZIPPED_INDEX_SIZE = 1 << 20; // bytes
 
 SW_DEFINE_AUTO(zip_t, zip_discard)
@@ -125,11 +126,20 @@ void sw_member_release(sw_member *member) {
     *member = (sw_member){};
 }
 
+// No fewer than the text has. Each takes up to 300 bytes once it is parsed.
+static size_t count_values(sw_mapped_file text) {
+    size_t count = 1;
+    for (size_t i = 0; i < text.size; i++)
+        count += text.bytes[i] == ',' || text.bytes[i] == '[' || text.bytes[i] == '{';
+    return count;
+}
+
 static bool parse_index(sw_bundle *bundle, sw_mapped_file text, sw_error *error) {
-    if (text.size > MAX_INDEX_SIZE)
+    text = sw_without_byte_order_mark(text);
+    if (text.size > MAX_INDEX_SIZE || count_values(text) > MAX_INDEX_VALUES)
         return sw_fail(error, SW_BAD_INPUT,
-                       "%s is larger than the %zu MiB allowed for an index; export it again.", bundle->path,
-                       MAX_INDEX_SIZE >> 20);
+                       "%s has JSON past the limit of %zu MiB or %zu values; export it as PLY.", bundle->path,
+                       MAX_INDEX_SIZE >> 20, MAX_INDEX_VALUES);
     json_error_t cause;
     bundle->index =
         json_loadb(text.bytes ? (const char *)text.bytes : "", text.size, JSON_DECODE_INT_AS_REAL, &cause);
@@ -149,7 +159,12 @@ bool sw_bundle_open(sw_bundle *bundle, const char *path, sw_error *error) {
         sw_member_release(&index);
         if (!sw_bundle_read(bundle, "meta.json", MAX_ZIPPED_INDEX_SIZE, &index, error)) return false;
     }
-    return parse_index(bundle, sw_without_byte_order_mark(index.file), error);
+    return parse_index(bundle, index.file, error);
+}
+
+bool sw_bundle_parse(sw_bundle *bundle, const char *path, sw_mapped_file index, sw_error *error) {
+    *bundle = (sw_bundle){.path = sw_format(error, "%s", path), .folder = folder_of(path, error)};
+    return bundle->path && bundle->folder && parse_index(bundle, index, error);
 }
 
 void sw_bundle_close(sw_bundle *bundle) {

@@ -26,6 +26,9 @@ bool sw_is_json_with(const sw_mapped_file *file, const char *text);
 
 // `path` is a JSON index, or a zip with a meta.json. Close the bundle even if this fails.
 [[nodiscard]] bool sw_bundle_open(sw_bundle *bundle, const char *path, sw_error *error);
+// The same for a file that is not zipped, and has `index` somewhere inside it.
+[[nodiscard]] bool sw_bundle_parse(sw_bundle *bundle, const char *path, sw_mapped_file index,
+                                   sw_error *error);
 void sw_bundle_close(sw_bundle *bundle);
 
 // A member's path, to be released with free(). Refuses a name that leaves the folder, and nullptr.

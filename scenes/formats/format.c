@@ -46,24 +46,16 @@ bool sw_check_compressed_count(const char *path, size_t count, size_t size, sw_e
     constexpr size_t MAX_SPLATS_PER_BYTE = 16; // captures take several bytes for each
     return sw_check_splat_count(path, count, error) &&
            (count <= MAX_SPLATS_PER_BYTE * size ||
-            sw_fail(error, SW_BAD_INPUT, "%s is cut off or damaged: it is far too small for the %zu splats that it claims; export or copy it again.", path, count));
+            sw_fail(error, SW_BAD_INPUT,
+                    "%s is cut off or damaged: it is far too small for the %zu splats that it claims; export "
+                    "or copy it again.",
+                    path, count));
 }
 
 bool sw_check_not_lfs_pointer(const char *path, const sw_mapped_file *file, sw_error *error) {
     return !sw_starts_with(file, "version https://git-lfs") ||
            sw_fail(error, SW_BAD_INPUT, "%s is only a Git LFS pointer; run `git lfs pull` to get the file.",
                    path);
-}
-
-#ifdef __x86_64__ // where the baseline has no instruction for it
-[[gnu::target_clones("arch=x86-64-v3", "default")]]
-#endif
-static void convert_to_halves(_Float16 *halves, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) halves[i] = (_Float16)values[i];
-}
-
-void sw_to_halves(_Float16 *halves, const float *values, size_t count) {
-    convert_to_halves(halves, values, count);
 }
 
 bool sw_check_level(const char *name, int level, int levels, sw_error *error) {

@@ -30,9 +30,11 @@ typedef struct sw_splat_format {
     // Adds the files that `read` would open besides the source itself. May be nullptr.
     bool (*hash_other_files)(const sw_source *source, XXH3_state_t *hash, sw_error *error);
     bool has_levels;
+    bool stores_logarithms; // of scales
 } sw_splat_format;
 
-extern const sw_splat_format sw_ply_format, sw_sog_format, sw_streamed_sog_format;
+extern const sw_splat_format sw_ply_format, sw_compressed_ply_format, sw_sog_format, sw_streamed_sog_format,
+    sw_spz_format, sw_gltf_format, sw_dot_splat_format, sw_ksplat_format;
 
 bool sw_starts_with(const sw_mapped_file *file, const char *text);
 bool sw_has_extension(const sw_source *source, const char *extension); // such as ".obj", in any case
@@ -63,8 +65,6 @@ void sw_origin_sample(sw_origin_samples *samples, const double point[3]);
 
 // A round number near the median on each axis where floats would lose precision, and 0 on the others.
 void sw_origin_choose(sw_origin_samples *samples, double origin[3]);
-
-void sw_to_halves(_Float16 *halves, const float *values, size_t count);
 
 // Fails unless `level` is among the scene's `levels`.
 [[nodiscard]] bool sw_check_level(const char *name, int level, int levels, sw_error *error);

@@ -1,22 +1,16 @@
 // Splats as the columns of a PLY file, as trainers write them.
-#include "core/error.h"
-#include "core/maths.h"
-#include "scenes/formats/ply_table.h"
+#include "scenes/formats/ply.h"
+
 #include "scenes/jobs.h"
 
 #include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
-constexpr int MAX_SH_VALUES = 45;
 constexpr float DISC_THICKNESS = 1e-3f; // of a 2DGS splat, as a share of its smaller sigma
 
 // The column of each of a splat's values.
 typedef struct columns {
     int centre[3], scale[3], rotation[4], colour[3], opacity;
-    int sh[MAX_SH_VALUES]; // in the order of sw_splats
-    int sh_degree;
+    sw_ply_harmonics sh;
     float full_colour; // the value that stands for 1 in plain RGB columns; 0 for a harmonic's coefficient
 } columns;
 
@@ -50,17 +44,17 @@ static void find_colour(const sw_ply_element *vertices, columns *column) {
     column->full_colour = type >= SW_PLY_FLOAT32 ? 1 : type == SW_PLY_UINT16 ? UINT16_MAX : UINT8_MAX;
 }
 
-// A file lists all of red's terms, then green's, then blue's. Degree 4 is read without its last band.
-static bool find_harmonics(const sw_ply_element *vertices, columns *column) {
+// A file lists all of red's terms, then green's, then blue's.
+bool sw_ply_find_harmonics(const sw_ply_element *element, sw_ply_harmonics *harmonics) {
     int stored = 0, degree = 0;
-    for (int i = 0; i < vertices->columns; i++)
-        stored += strncmp(vertices->property[i].name, "f_rest_", 7) == 0;
+    for (int i = 0; i < element->columns; i++)
+        stored += strncmp(element->property[i].name, "f_rest_", 7) == 0;
     while (3 * sw_sh_terms(degree) < stored) degree++;
-    column->sh_degree = sw_min_int(degree, 3);
-    const int kept = 3 * sw_sh_terms(column->sh_degree);
+    harmonics->degree = sw_min_int(degree, 3);
+    const int kept = 3 * sw_sh_terms(harmonics->degree);
     for (int i = 0; i < kept; i++)
-        column->sh[i] = find_numbered(vertices, "f_rest", i % 3 * (stored / 3) + i / 3);
-    return stored == 3 * sw_sh_terms(degree) && all_found(column->sh, kept);
+        harmonics->column[i] = find_numbered(element, "f_rest", i % 3 * (stored / 3) + i / 3);
+    return stored == 3 * sw_sh_terms(degree) && all_found(harmonics->column, kept);
 }
 
 static bool find_columns(const sw_ply *ply, const sw_ply_element *vertices, columns *column,
@@ -75,12 +69,10 @@ static bool find_columns(const sw_ply *ply, const sw_ply_element *vertices, colu
                           : !all_found(column->rotation, 4) ? "rot_0 to rot_3"
                           : !all_found(column->colour, 3)   ? "f_dc_0 to f_dc_2"
                           : column->opacity < 0             ? "opacity"
-                          : !find_harmonics(vertices, column)
+                          : !sw_ply_find_harmonics(vertices, &column->sh)
                               ? "f_rest for a whole degree (0, 9, 24 or 45 values)"
                               : nullptr;
-    return !missing || sw_fail(error, SW_BAD_INPUT,
-                               "%s does not have all that a splat needs: it lacks %s; export it again.",
-                               ply->source->path, missing);
+    return !missing || sw_fail_lacks(ply->source->path, missing, error);
 }
 
 static sw_splat decode_splat(const columns *column, const float *row) {
@@ -100,29 +92,21 @@ static sw_splat decode_splat(const columns *column, const float *row) {
     return splat;
 }
 
-// Gives back the mapped pages that have been read, so that the file does not count as memory in use.
-static void release_pages(const uint8_t *from, const uint8_t *to) {
-    from -= (uintptr_t)from % (uintptr_t)getpagesize();
-    madvise((void *)from, to - from, MADV_DONTNEED);
-}
-
 static bool read_block(void *context, size_t block, sw_error *error) {
     const reading *job = context;
-    const size_t sh_values = 3 * (size_t)sw_sh_terms(job->column.sh_degree);
+    const size_t sh_values = sw_sh_values(job->column.sh.degree);
     const size_t end = sw_min_size((block + 1) * SW_PLY_BLOCK_ROWS, job->vertices->rows);
     const uint8_t *cursor = job->block_start[block];
-    float row[SW_PLY_MAX_PROPERTIES], sh[MAX_SH_VALUES];
+    float row[SW_PLY_MAX_PROPERTIES], sh[SW_MAX_SH_VALUES];
     for (size_t i = block * SW_PLY_BLOCK_ROWS; i < end; i++) {
         if (!sw_ply_read_row(job->ply, job->vertices, &cursor, row))
-            return sw_fail(
-                error, SW_BAD_INPUT,
-                "%s is damaged or cut off: splat %zu is not a line of %d numbers; export or copy it again.",
-                job->ply->source->path, i + 1, job->vertices->columns);
+            return sw_fail_damaged(error, job->ply->source->path, "splat %zu is not a line of %d numbers",
+                                   i + 1, job->vertices->columns);
         job->splats->splat[i] = decode_splat(&job->column, row);
-        for (size_t value = 0; value < sh_values; value++) sh[value] = row[job->column.sh[value]];
+        for (size_t value = 0; value < sh_values; value++) sh[value] = row[job->column.sh.column[value]];
         if (sh_values) sw_to_halves(job->splats->sh + i * sh_values, sh, sh_values);
     }
-    release_pages(job->block_start[block], cursor);
+    sw_release_pages(job->block_start[block], cursor);
     return true;
 }
 
@@ -133,10 +117,26 @@ static bool is_antialiased(const sw_ply *ply) {
     return false;
 }
 
-// Nerfstudio's comment means +z. Brush writes "y", meaning -y, whenever it does not know.
-static void find_up(const sw_ply *ply, sw_splats *splats) {
-    splats->up_is_stated = strstr(ply->comments, "verticalaxis:z\n");
-    splats->up = splats->up_is_stated ? (sw_vec3){0, 0, 1} : SW_COLMAP_UP;
+static sw_vec3 parse_direction(const sw_ply *ply, const char *text) {
+    float value[3];
+    for (int axis = 0; axis < 3; axis++) {
+        char *end;
+        text += strspn(text, "[, ");
+        value[axis] = strtof_l(text, &end, ply->plain_numbers);
+        if (end == text) return SW_COLMAP_UP;
+        text = end;
+    }
+    const sw_vec3 direction = sw_vec3_from(value);
+    return isnormal(sw_dot(direction, direction)) ? sw_unit(direction) : SW_COLMAP_UP;
+}
+
+// Nerfstudio's "z" means +z. Brush writes "y", meaning -y, whenever it does not know, or else an estimate.
+void sw_ply_apply_comments(const sw_ply *ply, sw_splats *splats) {
+    static const char KEY[] = "verticalaxis:";
+    const char *comment = strstr(ply->comments, KEY), *axis = comment ? comment + strlen(KEY) : "";
+    splats->up_is_stated = axis[0] == 'z' && axis[1] == '\n';
+    splats->up = splats->up_is_stated ? (sw_vec3){0, 0, 1} : parse_direction(ply, axis);
+    splats->antialiased = is_antialiased(ply);
 }
 
 // A damaged header counts, so that reading it gives the reason.
@@ -157,10 +157,9 @@ static sw_splats *read_ply(const sw_source *source, const sw_work *work, sw_erro
     const size_t count = job.vertices->rows;
     SW_AUTO_FREE const uint8_t **block_start = sw_ply_find_blocks(ply, job.vertices, error);
     if (!block_start || !sw_check_splat_count(source->path, count, error)) return nullptr;
-    SW_AUTO(sw_splats) *splats = sw_splats_create(count, job.column.sh_degree, error);
+    SW_AUTO(sw_splats) *splats = sw_splats_create(count, job.column.sh.degree, error);
     if (!splats) return nullptr;
-    splats->antialiased = is_antialiased(ply);
-    find_up(ply, splats);
+    sw_ply_apply_comments(ply, splats);
     sw_ply_choose_origin(ply, job.vertices, block_start, splats->origin);
     job.block_start = block_start;
     job.splats = splats;
@@ -170,4 +169,5 @@ static sw_splats *read_ply(const sw_source *source, const sw_work *work, sw_erro
     return SW_TAKE(splats);
 }
 
-const sw_splat_format sw_ply_format = {.recognise = is_splat_ply, .read = read_ply};
+const sw_splat_format sw_ply_format = {
+    .recognise = is_splat_ply, .read = read_ply, .stores_logarithms = true};

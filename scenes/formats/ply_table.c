@@ -73,10 +73,23 @@ static bool parse_property(sw_ply *ply, char **rest) {
     property->name = next_word(rest);
     sw_ply_element *element = &ply->element[ply->elements - 1];
     element->columns++;
+    property->offset = (int)element->row_size;
     element->row_size += TYPES[list ? property->length_type : property->type].size;
     element->has_lists |= list;
     element->all_float32 &= !list && property->type == SW_PLY_FLOAT32;
     return property->type && *property->name;
+}
+
+// Returns where the copy ends.
+static char *copy_comment(char *end, char **rest) {
+    bool after_number = false;
+    for (const char *word; *(word = next_word(rest));) {
+        if (after_number) *end++ = ' ';
+        end = stpcpy(end, word);
+        after_number = strchr("0123456789,", end[-1]);
+    }
+    *end++ = '\n';
+    return end;
 }
 
 static bool parse_header(sw_ply *ply, size_t size, sw_error *error) {
@@ -93,8 +106,7 @@ static bool parse_header(sw_ply *ply, size_t size, sw_error *error) {
             return true;
         }
         if (same(keyword, "comment") || same(keyword, "obj_info")) {
-            while (*(keyword = next_word(&rest))) comments_end = stpcpy(comments_end, keyword);
-            *comments_end++ = '\n';
+            comments_end = copy_comment(comments_end, &rest);
         } else if (!(same(keyword, "format") && parse_encoding(ply, next_word(&rest))) &&
                    !(same(keyword, "element") && parse_element(ply, &rest)) &&
                    !(same(keyword, "property") && parse_property(ply, &rest)))

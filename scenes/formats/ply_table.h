@@ -31,6 +31,7 @@ typedef struct sw_ply_property {
     const char *name;
     sw_ply_type type;
     sw_ply_type length_type; // SW_PLY_NO_TYPE unless it is a list
+    int offset;              // bytes into a binary row, if no list comes before
     double origin;           // sw_ply_read_row subtracts it
 } sw_ply_property;
 
@@ -51,7 +52,7 @@ typedef struct sw_ply {
     sw_ply_property property[SW_PLY_MAX_PROPERTIES];
     int elements, properties;
     char *words;    // the header in lower case, which the names point into
-    char *comments; // in lower case, without white space
+    char *comments; // in lower case, a line each, with spaces kept only between numbers
     locale_t plain_numbers;
 } sw_ply;
 

@@ -1,9 +1,8 @@
 #include "scenes/formats/sog.h"
 
-#include "core/error.h"
+#include "scenes/formats/decoding.h"
 #include "scenes/jobs.h"
 
-#include <string.h>
 #include <webp/decode.h>
 
 constexpr int BYTE_VALUES = 256;
@@ -62,7 +61,9 @@ static bool load_picture(const sw_sog *sog, attribute which, int number, bool wi
     const bool is_palette = which == HARMONICS && number == 0;
     if (pixels > max_pixels(sog) || (!is_palette && pixels < sog->count))
         return bad_picture(sog, which, number, "is the wrong size for its count of splats", error);
-    if (which == CENTRES && number == 0 && !sw_check_compressed_count(sog->bundle.path, sog->count, webp->size, error)) return false;
+    if (which == CENTRES && number == 0 &&
+        !sw_check_compressed_count(sog->bundle.path, sog->count, webp->size, error))
+        return false;
     if (!with_pixels) return true;
     image->pixel = sw_allocate(pixels, sizeof *image->pixel, error);
     if (!image->pixel) return false;
@@ -71,12 +72,12 @@ static bool load_picture(const sw_sog *sog, attribute which, int number, bool wi
 }
 
 // One number may stand for all channels.
-static bool read_range(const sw_sog *sog, attribute which, int channel, float range[2], sw_error *error) {
+static bool read_range(const sw_sog *sog, attribute which, int channel, double range[2], sw_error *error) {
     for (int end = 0; end < 2; end++) {
         const json_t *stored = field(sog, which, end ? "maxs" : "mins");
         const json_t *number = json_is_array(stored) ? json_array_get(stored, channel) : stored;
         if (!json_is_number(number)) return sw_fail_index(&sog->bundle, KEYS[which], error);
-        range[end] = (float)json_number_value(number);
+        range[end] = json_number_value(number);
     }
     return true;
 }
@@ -85,7 +86,7 @@ static bool read_range(const sw_sog *sog, attribute which, int channel, float ra
 static bool read_table(const sw_sog *sog, attribute which, int channel, float table[BYTE_VALUES],
                        sw_error *error) {
     if (sog->version == 1) {
-        float range[2];
+        double range[2];
         if (!read_range(sog, which, channel, range, error)) return false;
         for (int byte = 0; byte < BYTE_VALUES; byte++) table[byte] = sw_mix(range[0], range[1], byte / 255.f);
         return true;
@@ -105,18 +106,47 @@ static bool read_tables(const sw_sog *sog, attribute which, float table[3][BYTE_
     return true;
 }
 
+// A centre is stored as a signed logarithm. Survey coordinates need it undone in double precision, and
+// libm's exp is not bit-equal on every CPU.
+static double expand(double logarithm) {
+    constexpr int SQUARINGS = 10;
+    const double x = fabs(logarithm) / (1 << SQUARINGS);
+    double excess =
+        x * (1 + x * (1. / 2 + x * (1. / 6 + x * (1. / 24 + x * (1. / 120 + x / 720))))); // e^x - 1
+    for (int i = 0; i < SQUARINGS; i++) excess *= excess + 2;
+    return copysign(excess, logarithm);
+}
+
 static bool decode_centres(const sw_sog *sog, const picture image[2], sw_splats *splats, sw_error *error) {
-    float range[3][2], centre[3];
+    double range[3][2];
     for (int axis = 0; axis < 3; axis++)
         if (!read_range(sog, CENTRES, axis, range[axis], error)) return false;
     for (size_t i = 0; i < sog->count; i++) {
+        float centre[3];
         for (int axis = 0; axis < 3; axis++) {
             const int steps = image[0].pixel[i][axis] + 256 * image[1].pixel[i][axis];
-            const float logarithm = sw_mix(range[axis][0], range[axis][1], steps / 65535.f);
-            centre[axis] = copysignf(sw_exp(fabsf(logarithm)) - 1, logarithm);
+            centre[axis] =
+                expand(range[axis][0] + (range[axis][1] - range[axis][0]) * (steps * (1. / 65535))) -
+                splats->origin[axis];
         }
-        splats->splat[sog->first + i].centre = (sw_vec3){centre[0], centre[1], centre[2]};
+        splats->splat[sog->first + i].centre = sw_vec3_from(centre);
     }
+    return true;
+}
+
+// Takes from each part its corner nearest to zero, which one stray splat cannot move outward.
+static bool choose_origin(const sw_sog_parts *parts, double origin[3], sw_error *error) {
+    sw_origin_samples samples = {};
+    const size_t count = parts->count - parts->last_is_backdrop;
+    for (size_t i = 0; i < count; i += sw_origin_stride(count)) {
+        double range[2], corner[3];
+        for (int axis = 0; axis < 3; axis++) {
+            if (!read_range(&parts->part[i], CENTRES, axis, range, error)) return false;
+            corner[axis] = expand(fmin(fmax(0, range[0]), range[1]));
+        }
+        sw_origin_sample(&samples, corner);
+    }
+    sw_origin_choose(&samples, origin);
     return true;
 }
 
@@ -125,14 +155,10 @@ static bool decode_rotations(const sw_sog *sog, const picture *image, sw_splats 
     for (size_t i = 0; i < sog->count; i++) {
         const int left_out = image->pixel[i][3] - 252;
         if (left_out < 0) continue; // the rotation stays zero, which is invalid
-        float wxyz[4], rest = 1;
-        for (int channel = 0; channel < 3; channel++) {
-            const float value = (image->pixel[i][channel] / 255.f - 0.5f) * (float)M_SQRT2;
-            wxyz[channel + (channel >= left_out)] = value;
-            rest -= value * value;
-        }
-        wxyz[left_out] = sqrtf(sw_max(rest, 0));
-        splats->splat[sog->first + i].rotation = (sw_quat){wxyz[1], wxyz[2], wxyz[3], wxyz[0]};
+        float stored[3], wxyz[4];
+        for (int k = 0; k < 3; k++) stored[k] = (image->pixel[i][k] / 255.f - 0.5f) * (float)M_SQRT2;
+        sw_from_smallest_three(stored, left_out, wxyz);
+        splats->splat[sog->first + i].rotation = sw_quat_from_wxyz(wxyz);
     }
     return true;
 }
@@ -264,7 +290,7 @@ sw_splats *sw_sog_decode(const sw_sog_parts *parts, const char *name, const sw_w
     for (size_t i = 0; i < parts->count - parts->last_is_backdrop; i++)
         sh_degree = sw_max_int(sh_degree, parts->part[i].sh_degree);
     SW_AUTO(sw_splats) *splats = sw_splats_create(count_splats(parts), sh_degree, error);
-    if (!splats) return nullptr;
+    if (!splats || !choose_origin(parts, splats->origin, error)) return nullptr;
     splats->antialiased = is_antialiased(&parts->part[0]);
     splats->up = SW_COLMAP_UP;
     splats->backdrop_count = parts->last_is_backdrop ? parts->part[parts->count - 1].count : 0;
@@ -309,4 +335,5 @@ static bool hash_sog(const sw_source *source, XXH3_state_t *hash, sw_error *erro
     return sw_sog_add(&parts, source->path, error) && sw_sog_hash(&parts, hash, error);
 }
 
-const sw_splat_format sw_sog_format = {.recognise = is_sog, .read = read_sog, .hash_other_files = hash_sog};
+const sw_splat_format sw_sog_format = {
+    .recognise = is_sog, .read = read_sog, .hash_other_files = hash_sog, .stores_logarithms = true};

@@ -71,5 +71,8 @@ static bool hash_level(const sw_source *source, XXH3_state_t *hash, sw_error *er
     return open_parts(source, &level, error) && sw_sog_hash(&level, hash, error);
 }
 
-const sw_splat_format sw_streamed_sog_format = {
-    .recognise = is_streamed, .read = read_level, .hash_other_files = hash_level, .has_levels = true};
+const sw_splat_format sw_streamed_sog_format = {.recognise = is_streamed,
+                                                .read = read_level,
+                                                .hash_other_files = hash_level,
+                                                .has_levels = true,
+                                                .stores_logarithms = true};

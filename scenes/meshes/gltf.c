@@ -3,7 +3,6 @@
 #include "core/error.h"
 #include "scenes/formats/bundle.h"
 
-#include <ctype.h>
 #include <string.h>
 
 constexpr int MAX_NODE_DEPTH = 256;
@@ -109,14 +108,4 @@ void sw_gltf_precise_translation(const json_t *node, double translation[3]) {
     if (json_array_size(given) != (matrix ? 16 : 3)) return;
     for (size_t axis = 0; axis < 3; axis++)
         translation[axis] = json_number_value(json_array_get(given, (matrix ? 12 : 0) + axis));
-}
-
-void sw_gltf_decode_uri(char *uri) {
-    char *to = uri;
-    for (const char *from = uri; *from; to++) {
-        const bool escaped = from[0] == '%' && isxdigit((uint8_t)from[1]) && isxdigit((uint8_t)from[2]);
-        *to = escaped ? (char)strtol((char[]){from[1], from[2], '\0'}, nullptr, 16) : *from;
-        from += escaped ? 3 : 1;
-    }
-    *to = '\0';
 }

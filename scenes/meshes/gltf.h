@@ -2,7 +2,7 @@
 // the other formats, there is nothing to tell.
 #pragma once
 
-#include "scenes/formats/format.h"
+#include "scenes/formats/gltf_file.h"
 
 #include <jansson.h>
 
@@ -18,6 +18,3 @@ const json_t *sw_gltf_child(const json_t *gltf, const json_t *node, size_t child
 
 // Replaces Assimp's floats, which cannot hold survey coordinates.
 void sw_gltf_precise_translation(const json_t *node, double translation[3]);
-
-// Turns "%20" into a space, and so on.
-void sw_gltf_decode_uri(char *uri);

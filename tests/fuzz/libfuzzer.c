@@ -26,7 +26,8 @@ static void write_seeds(const char *folder) {
 }
 
 int main(int count, char **words) {
-    while (target->name && (count < 3 || strcmp(words[1] + strspn(words[1], "-"), target->name) != 0)) target++;
+    while (target->name && (count < 3 || strcmp(words[1] + strspn(words[1], "-"), target->name) != 0))
+        target++;
     if (!target->name) {
         for (target = FUZZ_TARGETS; target->name; target++) puts(target->name);
         return count == 1 ? 0 : 2;

@@ -9,8 +9,8 @@ constexpr int MAX_FILES = 12;
 
 typedef struct fuzz_target {
     const char *name;
-    const char *file[MAX_FILES];    // the names that an input's files get; the first one there is read
-    bytes (*seed)(int number);      // a valid input, or an empty one after the last
+    const char *file[MAX_FILES]; // the names that an input's files get; the first one there is read
+    bytes (*seed)(int number);   // a valid input, or an empty one after the last
     bool (*read)(const char *path, sw_error *error); // aborts if it is given a result that breaks a promise
 } fuzz_target;
 

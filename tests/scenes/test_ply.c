@@ -164,6 +164,43 @@ TEST(comments_tell_of_antialiased_training) {
     }
 }
 
+TEST(comments_tell_of_up) {
+    static const struct {
+        const char *comment;
+        sw_vec3 up;
+        bool stated;
+    } CASES[] = {
+        {"Vertical Axis: z", {0, 0, 1}, true},
+        {"Vertical axis: y", {0, -1, 0}},
+        {"none", {0, -1, 0}},
+        {"Vertical axis: 0 3 -4", {0, 0.6f, -0.8f}},
+        {"Vertical axis: [0.6, 0, 0.8]", {0.6f, 0, 0.8f}},
+        {"Vertical axis: 0 0 0", {0, -1, 0}},
+        {"Vertical axis: 1 2", {0, -1, 0}},
+    };
+    for (size_t i = 0; i < SW_COUNT(CASES); i++) {
+        SW_AUTO(sw_splats) *splats = read_discs(CASES[i].comment, "1", DISC);
+        assert_ok(splats, error);
+        assert_near(sw_distance(splats->up, CASES[i].up), 0, 1e-6);
+        assert_true(splats->up_is_stated == CASES[i].stated);
+    }
+}
+
+TEST(survey_coordinates_lose_no_precision_even_after_stray_rows) {
+    SW_AUTO(sw_splats) *splats = read_discs("", "5",
+                                            "nan 0 0 0 1 0 0 0 -3 -3 0 0 0\n"
+                                            "0 0 0 0 1 0 0 0 -3 -3 0 0 0\n"
+                                            "512345.6789 -5412345.6789 1234.5 0 1 0 0 0 -3 -3 0 0 0\n"
+                                            "512345.6799 -5412345.6799 1234.5 0 1 0 0 0 -3 -3 0 0 0\n"
+                                            "512345.6809 -5412345.6809 1234.5 0 1 0 0 0 -3 -3 0 0 0\n");
+    assert_ok(splats, error);
+    assert_true(splats->origin[0] == 512300 && splats->origin[1] == -5412300 && splats->origin[2] == 0);
+    for (int i = 0; i < 3; i++) {
+        assert_near(splats->origin[0] + splats->splat[1 + i].centre.x, 512345.6789 + 0.001 * i, 1e-5);
+        assert_near(splats->origin[1] + splats->splat[1 + i].centre.y, -5412345.6789 - 0.001 * i, 1e-5);
+    }
+}
+
 TEST(invalid_rows_are_dropped_and_counted) {
     SW_AUTO(sw_splats) *splats = read_discs("", "8",
                                             "nan 0 0 0 1 0 0 0 0 0 0 0 0\n"
@@ -207,6 +244,8 @@ int main(void) {
         cmocka_unit_test(a_file_cut_anywhere_is_refused),
         cmocka_unit_test(discs_with_plain_colours_are_read),
         cmocka_unit_test(comments_tell_of_antialiased_training),
+        cmocka_unit_test(comments_tell_of_up),
+        cmocka_unit_test(survey_coordinates_lose_no_precision_even_after_stray_rows),
         cmocka_unit_test(invalid_rows_are_dropped_and_counted),
         cmocka_unit_test(what_is_not_a_splat_file_is_named),
     };

@@ -153,6 +153,7 @@ TEST(bad_indexes_are_refused) {
         {", \"version\": 3", "version 3"},
         {", \"count\": 5", "wrong size"},
         {", \"count\": 1e12", "more than the limit"},
+        {", \"count\": 9e7", "wrong size"},
         {", \"count\": -1", "\"count\""},
         {", \"quats\": {\"files\": [\"x/../../plain/quats\"]}", "outside its folder"},
         {", \"quats\": {\"files\": [\"/quats\"]}", "outside its folder"},
