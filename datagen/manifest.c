@@ -88,11 +88,15 @@ json_t *sw_manifest_for(const char *folder, json_t *settings, sw_error *error) {
     return matches ? json_incref(manifest) : nullptr;
 }
 
+// Corpora get published, so the folders above a scene, which name people and places, are left out.
+static json_t *without_folders(const char *source) {
+    SW_AUTO_FREE char *folder = sw_is_folder(source) ? realpath(source, nullptr) : nullptr;
+    return sw_json_text(basename(folder ? folder : source));
+}
+
 json_t *sw_manifest_scene(const char *name, const char *source, const sw_scene *scene) {
-    SW_AUTO_FREE char *absolute = realpath(source, nullptr); // none for a built-in world
-    return json_pack("{so so so so}", "name", sw_json_text(name), "source",
-                     sw_json_text(absolute ? absolute : source), "hash", sw_json_hash(scene->hash), "import",
-                     sw_import_to_json(&scene->import));
+    return json_pack("{so so so so}", "name", sw_json_text(name), "source", without_folders(source), "hash",
+                     sw_json_hash(scene->hash), "import", sw_import_to_json(&scene->import));
 }
 
 json_t *sw_manifest_find(const json_t *manifest, const char *key, const json_t *value) {

@@ -8,6 +8,7 @@
 #include <string.h>
 
 constexpr size_t LONGEST_NAME = 200; // bytes
+constexpr int HASH_DIGITS = 8;       // that tell namesakes apart
 
 // "scans/garden.ply", "scans/garden/", "scans/garden/meta.json" and "builtin:garden" are all "garden".
 static json_t *plain_name(const char *source) {
@@ -32,25 +33,42 @@ static json_t *plain_name(const char *source) {
     return sw_json_text(name);
 }
 
-static bool has_namesake(const sw_generate_def *def, size_t source, const json_t *name) {
+// How many of the run's scenes have this name, `source` included.
+static size_t count_namesakes(const sw_generate_def *def, size_t source, const json_t *name) {
+    size_t count = 1;
     for (size_t other = 0; other < def->source_count; other++) {
         json_auto_t *other_name = plain_name(def->sources[other]);
-        if (strcmp(def->sources[other], def->sources[source]) != 0 && json_equal(name, other_name))
-            return true;
+        count += strcmp(def->sources[other], def->sources[source]) != 0 && json_equal(name, other_name);
     }
-    return false;
+    return count;
+}
+
+static bool is_named_after(const json_t *entry, const char *name) {
+    const char *own = json_string_value(json_object_get(entry, "name"));
+    const char *hash = json_string_value(json_object_get(entry, "hash"));
+    if (strncmp(own, name, strlen(name)) != 0) return false;
+    const char *rest = own + strlen(name);
+    return !*rest || (*rest == '-' && strncmp(rest + 1, hash, HASH_DIGITS) == 0);
+}
+
+// If the corpus has as many scenes of a name as the run, an unknown one has taken the place of one of them.
+static const json_t *find_holder(const json_t *manifest, const char *name, size_t namesakes) {
+    size_t index;
+    const json_t *entry;
+    json_array_foreach(json_object_get(manifest, "scenes"), index, entry) {
+        if (is_named_after(entry, name) && --namesakes == 0) return entry;
+    }
+    return nullptr;
 }
 
 static void refuse(const sw_generate_def *def, size_t source, const sw_scene *scene, const json_t *holder,
                    sw_error *error) {
     json_auto_t *import = sw_import_to_json(&scene->import);
     if (sw_settings_match(json_object_get(holder, "import"), import, def->folder, error))
-        sw_error_set(
-            error, SW_BAD_INPUT,
-            "%s has a scene named %s, from %s, and %s differs from it; rename the new one, or write to "
-            "another folder.",
-            def->folder, json_string_value(json_object_get(holder, "name")),
-            json_string_value(json_object_get(holder, "source")), def->sources[source]);
+        sw_error_set(error, SW_BAD_INPUT,
+                     "%s has a scene named %s, and %s differs from it; write to another folder or, to add "
+                     "it, name the old scenes in the same command.",
+                     def->folder, json_string_value(json_object_get(holder, "name")), def->sources[source]);
 }
 
 char *sw_scene_name(const sw_generate_def *def, size_t source, const sw_scene *scene, const json_t *manifest,
@@ -59,15 +77,14 @@ char *sw_scene_name(const sw_generate_def *def, size_t source, const sw_scene *s
     const json_t *known = sw_manifest_find(manifest, "hash", hash);
     if (known) return sw_format(error, "%s", json_string_value(json_object_get(known, "name")));
 
-    json_auto_t *fresh = sw_manifest_scene("", def->sources[source], scene);
     json_auto_t *name = plain_name(def->sources[source]);
     const char *text = name ? json_string_value(name) : "scene";
-    const bool shared = has_namesake(def, source, name);
-    const json_t *holder = sw_manifest_find(manifest, "source", json_object_get(fresh, "source"));
-    if (!holder && !shared) holder = sw_manifest_find(manifest, "name", name);
+    const size_t namesakes = count_namesakes(def, source, name);
+    const json_t *holder = find_holder(manifest, text, namesakes);
     if (holder) {
         refuse(def, source, scene, holder, error);
         return nullptr;
     }
-    return shared ? sw_format(error, "%s-%.8s", text, json_string_value(hash)) : sw_format(error, "%s", text);
+    return namesakes > 1 ? sw_format(error, "%s-%.*s", text, HASH_DIGITS, json_string_value(hash))
+                         : sw_format(error, "%s", text);
 }

@@ -1,4 +1,4 @@
-// replay CORPUS: reads a start pose and actions as float32 from stdin, flies them in the corpus's first
+// replay CORPUS SCENE: reads a start pose and actions as float32 from stdin, flies them in the
 // scene with the corpus's settings, and writes the poses to stdout.
 #include "datagen/reader.h"
 #include "prepare/scene.h"
@@ -8,7 +8,7 @@
 
 constexpr size_t MOST_FRAMES = 10'000;
 
-static bool replay(const char *folder, sw_error *error) {
+static bool replay(const char *folder, const char *source, sw_error *error) {
     static sw_action actions[MOST_FRAMES];
     static sw_pose poses[MOST_FRAMES];
     sw_pose start;
@@ -16,16 +16,15 @@ static bool replay(const char *folder, sw_error *error) {
     const size_t frames = fread(actions, sizeof *actions, MOST_FRAMES, stdin);
     SW_AUTO(sw_corpus) *corpus = sw_corpus_open(folder, error);
     if (!corpus) return false;
-    SW_AUTO(sw_scene) *scene =
-        sw_scene_open(corpus->scenes->source, &corpus->scenes->import, nullptr, nullptr, error);
+    SW_AUTO(sw_scene) *scene = sw_scene_open(source, &corpus->scenes->import, nullptr, nullptr, error);
     SW_AUTO(sw_task) *task = scene ? sw_task_create(scene, &corpus->settings.task, nullptr, error) : nullptr;
     return task && sw_flight_replay(task, start, actions, frames, poses, error) &&
            fwrite(poses, sizeof *poses, frames, stdout) == frames;
 }
 
 int main(int argc, char **argv) {
-    sw_error error = {.message = "Usage: replay CORPUS < START_AND_ACTIONS > POSES"};
-    if (argc == 2 && replay(argv[1], &error)) return EXIT_SUCCESS;
+    sw_error error = {.message = "Usage: replay CORPUS SCENE < START_AND_ACTIONS > POSES"};
+    if (argc == 3 && replay(argv[1], argv[2], &error)) return EXIT_SUCCESS;
     fprintf(stderr, "%s\n", error.message);
     return EXIT_FAILURE;
 }

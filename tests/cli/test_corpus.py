@@ -74,10 +74,10 @@ def test_manifest_and_info(corpus, scene):
     assert info["bytes"] == sum(path.stat().st_size for path in corpus.glob("*/*.h5"))
 
 
-def test_flown_actions_give_the_stored_poses(corpus):
+def test_flown_actions_give_the_stored_poses(corpus, scene):
     for flight in trajectories_in(corpus).values():
         given = flight["pose"][0].tobytes() + flight["action_flown"].tobytes()
-        replayed = subprocess.check_output([BUILD / "tests/cli/replay", corpus], input=given)
+        replayed = subprocess.check_output([BUILD / "tests/cli/replay", corpus, scene], input=given)
         assert replayed == flight["pose"].tobytes()
 
 

@@ -8,7 +8,7 @@ import time
 
 import numpy as np
 import pytest
-from program import QUICK, command, files_in, generate, refusal, trajectories_in, write_room
+from program import QUICK, command, files_in, generate, refusal, report, trajectories_in, write_room
 
 SETTINGS = ("--shard-size", 2, "--size", "8x8")
 COUNT = 5
@@ -127,6 +127,24 @@ def test_refuses_a_changed_scene(capture, copy, tmp_path):
     assert "scale: 1 there, 1.5 now" in again(capture, copy, "--up", "+z", "--scale", 1.5)
     other = write_room(tmp_path / "room.ply", (4, 3.5, 2.2))
     assert "differs" in again(other, copy, "--up", "+z")
+
+
+def test_refuses_a_changed_scene_among_namesakes_and_adds_a_further_one(tmp_path):
+    out, options = tmp_path / "out", ("--up", "+z", "--images", "none")
+    rooms = [write_room(tmp_path / f"{i}/room.ply", (3 + 0.2 * i, 2, 2.2)) for i in range(3)]
+    report("generate", *rooms[:2], "-o", out, "--trajectories", 1, *QUICK, *options)
+    for changed in (rooms[1:], rooms[2:]):
+        assert "differs" in refusal("generate", *changed, "-o", out, "--trajectories", 1, *QUICK, *options)
+    result = report("generate", *rooms, "-o", out, "--trajectories", 1, *QUICK, *options)
+    assert (result["trajectories_kept"], result["trajectories_written"]) == (2, 1)
+
+
+def test_stores_no_name_of_the_users_folders(scene, tmp_path):
+    private = tmp_path / "secret-client"
+    private.mkdir()
+    generate(shutil.copy(scene, private), private / "out", 1)
+    assert not any(b"secret-client" in content for content in files_in(private / "out").values())
+    assert report("info", private / "out")["scenes"][0]["source"] == "room.h5"
 
 
 def test_names_a_cut_or_misplaced_shard(scene, copy):
