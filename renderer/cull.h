@@ -113,8 +113,8 @@ SW_INLINE sw_sighting sight_box(const sw_optics *optics, sw_lens lens, const sw_
 SW_INLINE sw_sighting sight_chunk(const sw_optics *optics, sw_lens lens, const sw_window *window,
                                   const sw_bounds *bounds) {
     sw_sighting sighting = sight_box(optics, lens, window, bounds);
-    sighting.wanted &= (detail_margin(optics, lens, window, &bounds->own) >= 0) &
-                       (detail_margin(optics, lens, window, &bounds->parent) < 0);
+    sighting.wanted &= detail_margin(optics, lens, window, &bounds->own) >= 0;
+    sighting.wanted &= detail_margin(optics, lens, window, &bounds->parent) < 0;
     return sighting;
 }
 

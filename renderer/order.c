@@ -6,11 +6,12 @@
 
 #include <omp.h>
 
-constexpr int size_bins = 2048; // eight to a doubling
+constexpr int size_bins = 2048;  // eight to a doubling
+constexpr float farthest = 1e9f; // m; squares of distances must not overflow
 constexpr size_t splats_per_task = 1 << 15;
 
 static bool can_show(const sw_splat *splat) {
-    return splat->opacity >= 1.f / 255 && sw_is_finite(splat->centre);
+    return splat->opacity >= 1.f / 255 && sw_length(splat->centre) < farthest;
 }
 
 static int size_bin(const sw_splat *splat) {

@@ -65,7 +65,7 @@ static void pack_chunk(const builder *build, size_t index, const loose_chunk *lo
     }
     const float unit = scene->unit[index] = sqrtf(variance) / 16, per_unit = 1 / unit;
     for (int i = 0; i < SW_CHUNK; i++) {
-        const int from = sw_min_int(i, loose->count - 1); // the padding is a transparent copy
+        const int from = i < loose->count ? i : 0; // the padding is a transparent copy
         const sw_gaussian *splat = &loose->splat[from];
         float values[10] = {
             [6] = i == from ? splat->opacity : 0, splat->colour[0], splat->colour[1], splat->colour[2]};

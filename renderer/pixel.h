@@ -22,7 +22,7 @@ SW_INLINE float sample_gain(float transmittance, float opaque_below) {
     return transmittance > opaque_below ? 1 : 1 / (1 - transmittance);
 }
 
-SW_INLINE uint8_t byte_of(float intensity) { return (uint8_t)(int)(within(intensity, 0, 1) * 255 + 0.5f); }
+SW_INLINE uint8_t byte_of(float intensity) { return (uint8_t)(int)rintf(within(intensity, 0, 1) * 255); }
 
 // A pixel is half opaque once half of its samples are. A mean would invent surfaces along every edge.
 SW_INLINE float median_depth(const float *depths, int count) {

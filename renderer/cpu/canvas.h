@@ -50,7 +50,7 @@ static void clear_canvas(canvas *picture, const sw_window *window) {
 // Unpacks the samples of a row of pixels at a time into the planes that resolve_pixels reads.
 SW_INLINE void resolve_rows(const canvas *picture, const sw_optics *optics, int side, const sw_window *window,
                             sw_frames frames) {
-    float planes[SW_PLANES][SW_MAX_SUPERSAMPLE * SW_WINDOW_SIDE];
+    float planes[SW_PLANES][SW_MAX_SUPERSAMPLE * SW_WINDOW_SIDE] = {};
     const sw_samples samples = {(float *)planes, SW_MAX_SUPERSAMPLE * SW_WINDOW_SIDE};
     constexpr size_t row_bytes = SW_BLOCK_SIDE * sizeof(float);
     const bool with_depth = frames.depth || frames.depth_mm;

@@ -1,52 +1,8 @@
-// The shared maths in vector loops: culling a block of chunks, and projecting a chunk.
+// The shared splat maths in vector loops: a chunk to its records.
 #pragma once
 
-#include "renderer/cpu/blend.h"
-#include "renderer/cull.h"
-
-// Calls `function(lens, ...)` with the lens as a constant.
-#define WITH_LENS(lens, function, ...)                                                                       \
-    ((lens) == SW_LENS_PINHOLE   ? function(SW_LENS_PINHOLE, __VA_ARGS__)                                    \
-     : (lens) == SW_LENS_FISHEYE ? function(SW_LENS_FISHEYE, __VA_ARGS__)                                    \
-                                 : function(SW_LENS_RADIAL_TANGENTIAL, __VA_ARGS__))
-
-// A bit for each of 64 values that is below `limit`.
-SW_INLINE uint64_t bits_below(const uint32_t *values, int32_t limit) {
-    uint64_t bits = 0;
-    SW_UNROLL
-    for (int i = 0; i < SW_CHUNK; i += lanes)
-        bits |= (uint64_t)bits_of_mask(below(load_ints(values + i), limit)) << i;
-    return bits;
-}
-
-constexpr uint32_t unseen = SW_LAST_KEY; // in place of a key
-
-SW_INLINE uint64_t cull_groups(sw_lens lens, const sw_optics *restrict optics,
-                               const sw_window *restrict window, const sw_bounds_block *restrict groups) {
-    uint32_t unwanted[SW_CHUNK];
-    for (int i = 0; i < SW_CHUNK; i++) {
-        const sw_bounds bounds = unpack_bounds(groups, i);
-        unwanted[i] = !may_want_group(optics, lens, window, &bounds);
-    }
-    return bits_below(unwanted, 1);
-}
-
-typedef struct sightings {
-    uint32_t near_key[SW_CHUNK], far_key[SW_CHUNK];
-    sw_rect rect[SW_CHUNK];
-} sightings;
-
-SW_INLINE uint64_t cull_chunks(sw_lens lens, const sw_optics *restrict optics,
-                               const sw_window *restrict window, const sw_bounds_block *restrict chunks,
-                               sightings *restrict seen) {
-    for (int i = 0; i < SW_CHUNK; i++) {
-        const sw_bounds bounds = unpack_bounds(chunks, i);
-        const sw_sighting sighting = sight_chunk(optics, lens, window, &bounds);
-        seen->near_key[i] = sighting.wanted ? sighting.near_key : unseen;
-        seen->far_key[i] = sighting.far_key, seen->rect[i] = sighting.rect;
-    }
-    return bits_below(seen->near_key, unseen);
-}
+#include "renderer/cpu/loops.h"
+#include "renderer/cpu/strokes.h"
 
 constexpr int record_words = sizeof(sw_record) / sizeof(uint32_t);
 

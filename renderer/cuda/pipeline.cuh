@@ -26,10 +26,12 @@ struct limits {
     size_t records, pairs;
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `kernel` names a template
 #define SW_FOR_LENS(lens, kernel)                                                                            \
     ((lens) == SW_LENS_PINHOLE   ? kernel<SW_LENS_PINHOLE>                                                   \
      : (lens) == SW_LENS_FISHEYE ? kernel<SW_LENS_FISHEYE>                                                   \
                                  : kernel<SW_LENS_RADIAL_TANGENTIAL>)
+// NOLINTEND(bugprone-macro-parentheses)
 
 template <sw_lens lens> auto projector_for(int sh_terms) {
     return sh_terms == 0   ? project_tasks<lens, 0>
@@ -177,7 +179,7 @@ class pipeline : not_copied {
                                             depth_record[1].fit(count, most.records));
         SW_LAUNCH(pack_keys, task_blocks, block_threads, stream, tasks.data(), counts.data(), key.data(),
                   tallies.data(), keys.Current(), records.Current());
-        sort(keys, records, count, SW_KEY_BITS + static_cast<int>(std::bit_width(windows - 1)));
+        sort(keys, records, count, SW_KEY_BITS + std::bit_width(windows - 1));
 
         const size_t warps = size_t{blocks_to_cover(count)} * (block_threads / warp_size);
         const sorted_splats splats = {count, keys.Current(), records.Current(), keys.Alternate(),

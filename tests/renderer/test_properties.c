@@ -97,6 +97,7 @@ TEST(absurd_views_and_splats_leave_the_rest_untouched) {
                                ball((sw_vec3){-3e38f, 3e38f, 0}, 1, 1, grey),
                                ball((sw_vec3){-22, 0, 0}, NAN, 1, grey),
                                ball((sw_vec3){NAN, 0, 0}, 1, 1, grey),
+                               ball((sw_vec3){-1e8f, 1e8f, 0}, 0.01f, 1, grey),
                                ball((sw_vec3){-23, 0, 0}, 900, 1, (sw_vec3){1e30f, -1e30f, 0})};
     const sw_camera camera = sw_camera_pinhole(48, 32, 90);
     const sw_pose poses[] = {{{0, 0, 0}, {0, 0, 0, 1}},      {{-20, 0, 0}, {0, 0, 1, 0}},

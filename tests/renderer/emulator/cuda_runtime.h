@@ -127,16 +127,16 @@ cudaError_t cudaMalloc(void **address, size_t bytes);
 cudaError_t cudaMallocHost(void **address, size_t bytes);
 cudaError_t cudaFree(void *address);
 cudaError_t cudaFreeHost(void *address);
-cudaError_t cudaMemsetAsync(void *address, int byte, size_t bytes, cudaStream_t stream);
+cudaError_t cudaMemsetAsync(void *address, int byte, size_t bytes, cudaStream_t queue);
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t bytes, cudaMemcpyKind kind,
-                            cudaStream_t stream);
-cudaError_t cudaLaunchHostFunc(cudaStream_t stream, void (*function)(void *), void *argument);
+                            cudaStream_t queue);
+cudaError_t cudaLaunchHostFunc(cudaStream_t queue, void (*function)(void *), void *argument);
 
-cudaError_t cudaStreamCreateWithFlags(cudaStream_t *stream, unsigned flags);
-cudaError_t cudaStreamDestroy(cudaStream_t stream);
-cudaError_t cudaStreamSynchronize(cudaStream_t stream);
-cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags);
-cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned flags);
-cudaError_t cudaEventDestroy(cudaEvent_t event);
-cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream);
-cudaError_t cudaEventSynchronize(cudaEvent_t event);
+cudaError_t cudaStreamCreateWithFlags(cudaStream_t *queue, unsigned flags);
+cudaError_t cudaStreamDestroy(cudaStream_t queue);
+cudaError_t cudaStreamSynchronize(cudaStream_t queue);
+cudaError_t cudaStreamWaitEvent(cudaStream_t queue, cudaEvent_t mark, unsigned flags);
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t *mark, unsigned flags);
+cudaError_t cudaEventDestroy(cudaEvent_t mark);
+cudaError_t cudaEventRecord(cudaEvent_t mark, cudaStream_t queue);
+cudaError_t cudaEventSynchronize(cudaEvent_t mark);

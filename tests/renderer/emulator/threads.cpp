@@ -28,7 +28,7 @@ struct thread {
 
 class block_runner {
   public:
-    block_runner() {
+    block_runner() { // NOLINT(bugprone-random-generator-seed): a failure must repeat
         for (thread &one : threads)
             one.context = fiber([this, &one](fiber &&scheduler) {
                 one.context = std::move(scheduler);
@@ -106,7 +106,7 @@ class block_runner {
 
     std::array<thread, max_threads> threads;
     const std::function<void()> *kernel = nullptr;
-    std::minstd_rand random; // NOLINT(bugprone-random-generator-seed): a failure must repeat
+    std::minstd_rand random;
 };
 
 block_runner &runner() {
