@@ -1,3 +1,3 @@
 target_sources(splatwing PRIVATE
-    facets.c folder.c gltf.c import.c mesh.c paint.c ply.c text.c texture.c
+    calm.c facets.c folder.c gltf.c import.c mesh.c paint.c ply.c text.c texture.c
     cloud.c discs.c las.c neighbours.c thin.c)

@@ -12,9 +12,10 @@
 constexpr int NEIGHBOURS = 16;      // SW_MAX_NEIGHBOURS where these all lie in one line of the scan
 constexpr float THIN = 0.12f;       // a variance below this share of the next counts as none
 constexpr float WIDEST_CELL = 1.2f; // its radius, in deviations of the neighbours, where none bounds it
-constexpr float SPREAD = 2.7f;      // a splat's sigmas over its cell's
+constexpr float SPREAD = 2.3f;      // a splat's sigmas over its cell's
 constexpr float THICKNESS = 0.02f;  // the least, over the smaller sigma
-constexpr float SPARSE = 5;         // times the usual reach; a sparser point must show that it is no outlier
+constexpr float APART = 2.5f; // deviations of its neighbours, beyond which a point is an outlier
+constexpr float SPARSE = 3;         // times the usual reach; a sparser point must show that it is no outlier
 constexpr float SIMILAR_REACH = 3;  // a factor
 constexpr int LEAST_SUPPORT = 5;    // neighbours on a surface or line of a similar reach
 constexpr size_t REACH_SAMPLES = 1023;
@@ -44,8 +45,9 @@ typedef struct neighbourhood {
 typedef struct fitting {
     sw_point_tree tree;
     sw_splat *splat;
-    float
-        *reach; // (points) of the nearest NEIGHBOURS; negative unless the point lies on their surface or line
+    // (points) of the nearest NEIGHBOURS: negative unless they form a surface or line, and infinite too if the
+// point lies apart from them
+float *reach;
     float usual_reach;
 } fitting;
 
@@ -106,9 +108,15 @@ static bool is_line(const neighbourhood *around) {
     return around->in_plane.across <= THIN * around->in_plane.along;
 }
 
-static bool holds_its_point(const neighbourhood *around) {
-    return (is_line(around) || around->off_plane < THIN * around->in_plane.across) &&
-           sw_dot(around->mean, around->mean) < 4 * around->in_plane.along;
+static bool lies_apart(const neighbourhood *around) {
+    return sw_dot(around->mean, around->mean) > sw_square(APART) * around->in_plane.along;
+}
+
+// A few outliers and a patch of some distant surface may lie in a plane too, but then most of the neighbours
+// are equally far.
+static bool has_structure(const neighbourhood *around) {
+    const float halfway = sw_length(around->offset[around->count / 2 - 1]);
+    return is_line(around) ? halfway < 0.7f : halfway < 0.85f && around->off_plane < THIN * around->in_plane.across;
 }
 
 // Each neighbour adds a corner at most. The rest is room for what rounding may add.
@@ -198,7 +206,7 @@ static bool fit_discs(void *context, size_t number, sw_error *) {
          i++) {
         neighbourhood around;
         survey(&job->tree, i, NEIGHBOURS, &around);
-        job->reach[i] = holds_its_point(&around) ? around.reach : -around.reach;
+        job->reach[i] = lies_apart(&around) ? -INFINITY : has_structure(&around) ? around.reach : -around.reach;
         if (is_line(&around)) survey(&job->tree, i, SW_MAX_NEIGHBOURS, &around);
         job->splat[i] = fit_disc(&cloud->point[i], &around);
         for (int channel = 0; channel < 3; channel++)
@@ -211,8 +219,11 @@ static bool fit_discs(void *context, size_t number, sw_error *) {
 
 static float median_reach(const fitting *job) {
     float sample[REACH_SAMPLES];
-    for (size_t i = 0; i < REACH_SAMPLES; i++)
-        sample[i] = fabsf(job->reach[i * job->tree.cloud->count / REACH_SAMPLES]);
+    for (size_t i = 0; i < REACH_SAMPLES; i++) {
+neighbourhood around;
+survey(&job->tree, i * job->tree.cloud->count / REACH_SAMPLES, NEIGHBOURS, &around);
+sample[i] = around.reach;
+}
     qsort(sample, REACH_SAMPLES, sizeof *sample, sw_compare_floats);
     return sample[REACH_SAMPLES / 2];
 }
@@ -221,7 +232,8 @@ static float median_reach(const fitting *job) {
 static bool is_outlier(const fitting *job, size_t point) {
     const float reach = fabsf(job->reach[point]);
     if (reach <= SPARSE * job->usual_reach) return false;
-    sw_neighbours found;
+if (isinf(reach)) return true;
+sw_neighbours found;
     sw_find_neighbours(&job->tree, point, job->reach[point] > 0 ? NEIGHBOURS : SW_MAX_NEIGHBOURS, &found);
     int support = 0;
     for (int i = 0; i < found.count; i++) support += SIMILAR_REACH * job->reach[found.index[i]] > reach;

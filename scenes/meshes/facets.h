@@ -1,8 +1,11 @@
 // A mesh as patches for scenes/surface.h.
 #pragma once
 
+#include "scenes/meshes/cloud.h"
 #include "scenes/meshes/mesh.h"
 #include "scenes/surface.h"
+
+constexpr float SW_SAME_COLOUR = 0.07f; // a distance in sRGB
 
 // One triangle, or two in a row that together are nearly a parallelogram and so need fewer splats.
 typedef struct sw_facet {
@@ -11,11 +14,17 @@ typedef struct sw_facet {
     float texel;  // the side of one on the surface; infinite without a texture
     uint8_t apex; // the first triangle's corner that faces the second, or else its own shortest side
     bool is_pair;
+bool is_plain; // all of it is within SW_SAME_COLOUR of `colour`
+sw_rgb colour;
+float calm; // how far around it the surface goes on in the same colour and plane
 } sw_facet;
 
-// Fills in all but `texel`, for the triangles that have an area. A pair bends by no more than `bend`.
+// Fills in the shapes, for the triangles that have an area. A pair bends by no more than `bend`.
 // `facets` has room for one for each triangle. Gives their number.
 size_t sw_find_facets(const sw_coloured_mesh *coloured, float bend, sw_facet *facets);
+
+// Fills in `calm`, from `is_plain` and `colour`.
+[[nodiscard]] bool sw_find_calm_facets(const sw_mesh *mesh, sw_facet *facets, size_t count, sw_error *error);
 
 // Gives a patch its corners and normals. Its `finest` must be set.
 void sw_shape_patch(const sw_mesh *mesh, const sw_facet *facet, sw_patch *patch);

@@ -14,10 +14,11 @@ constexpr float LEAST_SPLATS_ALONG = 1000; // for a mesh that is not in metres, 
 constexpr float TEXELS_IN_A_SPLAT = 1.5f;  // along its side, at most
 constexpr float UNTEXTURED = 3;            // times the sharpest spacing, which still keeps edges crisp
 constexpr float OVERHANG = 1.5f;           // times the finest spacing: a patch's outermost splats have that
-constexpr float WIDEST_TEXTURED = 4;       // times the finest; wider splats would miss thin lines
-constexpr float WIDEST_UNTEXTURED = 8;
+constexpr float WIDEST = 4;       // times the finest; wider splats would miss thin lines
+
 constexpr double MOST_TEXELS = 400e6; // on the whole surface
 
+static const char CHOOSING_STAGE[] = "Choosing the detail";
 constexpr float SEARCH_STEP = 1.2f;
 constexpr size_t SAMPLED_FACETS = 2048;
 
@@ -142,9 +143,8 @@ static void lay_patches(const painter *job, float spacing) {
     for (size_t i = 0; i < job->count; i++) {
         const float texel = job->facet[i].texel;
         const float finest = sw_max(sw_min(TEXELS_IN_A_SPLAT * texel, UNTEXTURED * job->sharpest), spacing);
-        job->patch[i] = (sw_patch){.widest = finest * (isinf(texel) ? WIDEST_UNTEXTURED : WIDEST_TEXTURED),
-                                   .finest = finest,
-                                   .overhang = OVERHANG * finest};
+        const float needed = sw_clamp(job->facet[i].calm / 2, finest, WIDEST * finest);
+job->patch[i] = (sw_patch){.widest = WIDEST * finest, .finest = needed, .overhang = OVERHANG * needed};
         sw_shape_patch(job->coloured->mesh, &job->facet[i], &job->patch[i]);
     }
 }
@@ -166,6 +166,35 @@ static double most_splats_in_all(const painter *job, float spacing) {
     return sum;
 }
 
+// A spacing that keeps to the budget whatever the colours.
+static float safe_spacing(const painter *job, double budget) {
+    lay_patches(job, job->sharpest);
+    float spacing = job->sharpest;
+    while (most_splats_in_all(job, spacing) > budget) spacing *= 2;
+    return spacing;
+}
+
+static void judge_plainness(const painter *job, const sw_patch *patch, float spacing, sw_facet *facet) {
+    const sw_vec3 *corner = patch->corner;
+    const sw_vec3 colour = colour_at(job, facet, sw_lerp(corner[1], corner[2], 0.5f));
+    facet->colour = sw_to_rgb(colour);
+    facet->is_plain = true;
+    spacing = sw_max(spacing, facet->texel);
+    const int across = 1 + (int)(sw_patch_length(patch, 0) / spacing), along = 1 + (int)(sw_patch_length(patch, 1) / spacing);
+    for (int v = 0; v <= along && facet->is_plain; v++) {
+        const sw_vec3 left = sw_lerp(corner[0], corner[2], (float)v / along), right = sw_lerp(corner[1], corner[3], (float)v / along);
+        for (int u = 0; u <= across; u++)
+            facet->is_plain &= sw_distance(colour_at(job, facet, sw_lerp(left, right, (float)u / across)), colour) < SW_SAME_COLOUR;
+    }
+}
+
+static bool find_calm(const painter *job, float spacing, const sw_work *work, sw_error *error) {
+    if (!sw_report(work, CHOOSING_STAGE, 0, 0, error)) return false;
+#pragma omp parallel for schedule(dynamic, 64) num_threads(sw_threads(work))
+    for (size_t i = 0; i < job->count; i++) judge_plainness(job, &job->patch[i], spacing, &job->facet[i]);
+    return sw_find_calm_facets(job->coloured->mesh, job->facet, job->count, error);
+}
+
 // Takes facets by their size, and says how many each stands for.
 static void draw_sample(const painter *job, float spacing, painter *sample, double *stands_for) {
     const double per_splat = SAMPLED_FACETS / most_splats_in_all(job, spacing);
@@ -179,14 +208,11 @@ static void draw_sample(const painter *job, float spacing, painter *sample, doub
     }
 }
 
-// Starts from a spacing that keeps to the budget whatever the colours, and refines it as long as a sample
-// of the facets says that it still does. Plain walls thus leave more splats for the pictures on them.
-static bool choose_spacing(const painter *job, double budget, float *spacing, const sw_work *work,
+// Refines a safe spacing as long as a sample of the facets says that it keeps to the budget. Plain walls thus
+// leave more splats for the pictures on them.
+static bool refine_spacing(const painter *job, double budget, float *spacing, const sw_work *work,
                            sw_error *error) {
-    lay_patches(job, job->sharpest);
-    budget = fmax(budget, 1.25 * (double)job->count);
-    *spacing = job->sharpest;
-    while (most_splats_in_all(job, *spacing) > budget) *spacing *= 2;
+    
     painter sample = *job;
     SW_AUTO_FREE sw_facet *facet = sample.facet = SW_NEW(sw_facet, SAMPLED_FACETS, error);
     SW_AUTO_FREE sw_patch *patch = sample.patch = SW_NEW(sw_patch, SAMPLED_FACETS, error);
@@ -196,7 +222,7 @@ static bool choose_spacing(const painter *job, double budget, float *spacing, co
     sample.count = 0;
     draw_sample(job, *spacing, &sample, stands_for);
     while (*spacing > job->sharpest) {
-        if (!sw_report(work, "Choosing the detail", 0, 0, error)) return false;
+        if (!sw_report(work, CHOOSING_STAGE, 0, 0, error)) return false;
         const float finer = sw_max(*spacing / SEARCH_STEP, job->sharpest);
         memset(tally, 0, sample.count * sizeof *tally);
         SW_AUTO(sw_splats) *splats = make_splats(&sample, finer, &(sw_work){sw_threads(work)}, error);
@@ -227,10 +253,10 @@ sw_splats *sw_mesh_to_splats(const sw_coloured_mesh *coloured, const char *path,
     job.patch = SW_NEW(sw_patch, job.count, error);
     if (!job.patch || !decode_textures(&job, work, error)) return nullptr;
     measure_texels(&job);
-    float spacing;
-    sw_splats *splats = choose_spacing(&job, budget, &spacing, work, error)
-                            ? make_splats(&job, spacing, work, error)
-                            : nullptr;
+    budget = budget > job.count * 5 / 4 ? budget : job.count * 5 / 4 + 1;
+float spacing = safe_spacing(&job, budget);
+if (!find_calm(&job, sw_max(spacing / 4, job.sharpest), work, error) || !refine_spacing(&job, budget, &spacing, work, error)) return nullptr;
+sw_splats *splats = make_splats(&job, spacing, work, error);
     if (!splats) return nullptr;
     memcpy(splats->origin, mesh->origin, sizeof splats->origin);
     splats->up = coloured->up;
