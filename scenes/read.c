@@ -1,6 +1,8 @@
 // From a name to splats: finds the file, tells its format by content, and keeps the valid rows.
 #include "core/error.h"
 #include "scenes/formats/format.h"
+#include "scenes/meshes/cloud.h"
+#include "scenes/meshes/mesh.h"
 #include "scenes/rows.h"
 #include "scenes/worlds/worlds.h"
 
@@ -11,6 +13,7 @@
 static const sw_splat_format *const FORMATS[] = {
     &sw_compressed_ply_format, &sw_ply_format, &sw_spz_format,       &sw_gltf_format,
     &sw_streamed_sog_format,   &sw_sog_format, &sw_dot_splat_format, &sw_ksplat_format, // by their extensions
+    &sw_mesh_format,           &sw_las_format, &sw_ply_cloud_format,
 };
 
 static bool refuse_foreign(const sw_source *source, sw_error *error) {
@@ -21,9 +24,8 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
         {"\xff\xd8\xff", nullptr, "a JPEG picture"},
         {"RIFF", ".webp", "a WebP picture (for a SOG scene, name its folder)"},
         {"\x89HDF", nullptr, "an HDF5 file"},
-        {"ply", nullptr, "a mesh or point cloud, with no splat scales or rotations"},
-        {"glTF", nullptr, "a glTF file without splats"},
-        {"", ".gltf", "a glTF file without splats"},
+        {"ASTM-E57", nullptr, "an E57 scan"},
+        {"Kaydara FBX", nullptr, "an FBX mesh"},
     };
     const char *what = "not a known kind of splat file";
     for (size_t i = 0; i < SW_COUNT(KINDS); i++)
@@ -33,8 +35,9 @@ static bool refuse_foreign(const sw_source *source, sw_error *error) {
             break;
         }
     return sw_fail(error, SW_BAD_INPUT,
-                   "%s is %s; give the splats as PLY, SOG, SPZ, glTF, .splat or .ksplat.", source->path,
-                   what);
+                   "%s is %s; give the splats as PLY, SOG, SPZ, glTF, .splat or .ksplat, a mesh as OBJ, PLY, "
+                   "STL or glTF, or points as PLY or LAS.",
+                   source->path, what);
 }
 
 static char *find_main_file(const char *name, sw_error *error) {

@@ -33,11 +33,14 @@ static junction *find_junction(const junctions *table, uint64_t name) {
 }
 
 static bool are_alike(const sw_mesh *mesh, const sw_facet *a, const sw_facet *b) {
-    const float cosine = sw_dot(sw_unit(sw_triangle_area(mesh, a->triangle)), sw_unit(sw_triangle_area(mesh, b->triangle)));
-    return fabsf(cosine) > SAME_PLANE && sw_distance(sw_from_rgb(a->colour), sw_from_rgb(b->colour)) < SW_SAME_COLOUR;
+    const float cosine =
+        sw_dot(sw_unit(sw_triangle_area(mesh, a->triangle)), sw_unit(sw_triangle_area(mesh, b->triangle)));
+    return fabsf(cosine) > SAME_PLANE &&
+           sw_distance(sw_from_rgb(a->colour), sw_from_rgb(b->colour)) < SW_SAME_COLOUR;
 }
 
-static void join_triangle(const junctions *table, const sw_mesh *mesh, const sw_facet *facets, size_t number, size_t triangle) {
+static void join_triangle(const junctions *table, const sw_mesh *mesh, const sw_facet *facets, size_t number,
+                          size_t triangle) {
     const sw_facet *facet = &facets[number];
     const float room = facet->is_plain ? sqrtf(2 * sw_length(sw_triangle_area(mesh, triangle))) : 0;
     uint64_t name[3];
@@ -46,7 +49,8 @@ static void join_triangle(const junctions *table, const sw_mesh *mesh, const sw_
         junction *here = find_junction(table, name[i]);
         if (!here->name) *here = (junction){name[i], number, .room = room};
         here->open_edges ^= (name[(i + 1) % 3] ^ name[(i + 2) % 3]) >> 32;
-        if (here->room > 0) here->room = are_alike(mesh, facet, &facets[here->first]) ? sw_min(here->room, room) : 0;
+        if (here->room > 0)
+            here->room = are_alike(mesh, facet, &facets[here->first]) ? sw_min(here->room, room) : 0;
     }
 }
 
@@ -56,11 +60,13 @@ bool sw_find_calm_facets(const sw_mesh *mesh, sw_facet *facets, size_t count, sw
     if (!slot) return false;
     const junctions table = {slot, slots};
     for (size_t i = 0; i < count; i++)
-        for (size_t half = 0; half <= facets[i].is_pair; half++) join_triangle(&table, mesh, facets, i, facets[i].triangle + half);
+        for (size_t half = 0; half <= facets[i].is_pair; half++)
+            join_triangle(&table, mesh, facets, i, facets[i].triangle + half);
     for (sw_facet *facet = facets; facet < facets + count; facet++) {
         facet->calm = facet->is_plain ? INFINITY : 0;
         for (int i = 0; facet->calm > 0 && i < (facet->is_pair ? 6 : 3); i++) {
-            const junction *corner = find_junction(&table, name_of(mesh->vertex[mesh->triangle[facet->triangle + i / 3][i % 3]]));
+            const junction *corner =
+                find_junction(&table, name_of(mesh->vertex[mesh->triangle[facet->triangle + i / 3][i % 3]]));
             facet->calm = corner->open_edges ? 0 : sw_min(facet->calm, corner->room);
         }
     }

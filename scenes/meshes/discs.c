@@ -9,15 +9,18 @@
 
 #include <string.h>
 
-constexpr int NEIGHBOURS = 16;      // SW_MAX_NEIGHBOURS where these all lie in one line of the scan
-constexpr float THIN = 0.12f;       // a variance below this share of the next counts as none
-constexpr float WIDEST_CELL = 1.2f; // its radius, in deviations of the neighbours, where none bounds it
-constexpr float SPREAD = 2.3f;      // a splat's sigmas over its cell's
-constexpr float THICKNESS = 0.02f;  // the least, over the smaller sigma
-constexpr float APART = 2.5f; // deviations of its neighbours, beyond which a point is an outlier
-constexpr float SPARSE = 3;         // times the usual reach; a sparser point must show that it is no outlier
-constexpr float SIMILAR_REACH = 3;  // a factor
-constexpr int LEAST_SUPPORT = 5;    // neighbours on a surface or line of a similar reach
+constexpr int NEIGHBOURS = 16;          // SW_MAX_NEIGHBOURS where these all lie in one line of the scan
+constexpr float THIN = 0.12f;           // a variance below this share of the next counts as none
+constexpr float WIDEST_CELL = 1.2f;     // its radius, in deviations of the neighbours, where none bounds it
+constexpr float WIRE_RADIUS = 0.15f;    // of a cell on a line that stands alone, over the neighbours' reach
+constexpr float SHARE_ON_A_SIDE = 0.2f; // of the wider neighbours of a point on a line of the scan
+constexpr float SPREAD = 2.45f;         // a splat's sigmas over its cell's
+constexpr float THICKNESS = 0.02f;      // the least, over the smaller sigma
+constexpr float APART = 2.5f;           // deviations of its neighbours, beyond which a point is an outlier
+constexpr float LONELY = 0.75f;         // so is one whose nearest neighbour is at this share of their reach
+constexpr float SPARSE = 3;        // times the usual reach; a sparser point must show that it is no outlier
+constexpr float SIMILAR_REACH = 3; // a factor
+constexpr int LEAST_SUPPORT = 5;   // neighbours on a surface or line of a similar reach
 constexpr size_t REACH_SAMPLES = 1023;
 constexpr size_t POINTS_IN_A_JOB = 4096;
 
@@ -45,9 +48,10 @@ typedef struct neighbourhood {
 typedef struct fitting {
     sw_point_tree tree;
     sw_splat *splat;
-    // (points) of the nearest NEIGHBOURS: negative unless they form a surface or line, and infinite too if the
-// point lies apart from them
-float *reach;
+    // (points) of the nearest NEIGHBOURS: negative unless they form a surface or line, and infinite too if
+    // the
+    // point lies apart from them
+    float *reach;
     float usual_reach;
 } fitting;
 
@@ -109,14 +113,16 @@ static bool is_line(const neighbourhood *around) {
 }
 
 static bool lies_apart(const neighbourhood *around) {
-    return sw_dot(around->mean, around->mean) > sw_square(APART) * around->in_plane.along;
+    return sw_dot(around->mean, around->mean) > sw_square(APART) * around->in_plane.along ||
+           sw_length(around->offset[0]) > LONELY;
 }
 
 // A few outliers and a patch of some distant surface may lie in a plane too, but then most of the neighbours
 // are equally far.
 static bool has_structure(const neighbourhood *around) {
     const float halfway = sw_length(around->offset[around->count / 2 - 1]);
-    return is_line(around) ? halfway < 0.7f : halfway < 0.85f && around->off_plane < THIN * around->in_plane.across;
+    return is_line(around) ? halfway < 0.7f
+                           : halfway < 0.85f && around->off_plane < THIN * around->in_plane.across;
 }
 
 // Each neighbour adds a corner at most. The rest is room for what rounding may add.
@@ -181,10 +187,10 @@ static sw_vec3 in_space(const neighbourhood *around, vec2 v) {
     return sw_add_scaled(sw_scale(around->x, v.x), around->y, v.y);
 }
 
-static sw_splat fit_disc(const sw_point *point, const neighbourhood *around) {
-    float radius = WIDEST_CELL * sw_min(sqrtf(around->in_plane.along), 0.5f);
-    // A wire or a thin pole has no plane, and must not become a ribbon.
-    if (is_line(around)) radius = sw_min(radius, sw_length(around->offset[1]));
+// `widest` bounds the cell's radius.
+static sw_splat fit_disc(const sw_point *point, const neighbourhood *around, float widest) {
+    const float radius =
+        sw_min(WIDEST_CELL * sw_min(sqrtf(around->in_plane.along), 0.5f), widest / around->reach);
     cell shape;
     find_cell(around, radius, &shape);
     vec2 centre;
@@ -199,6 +205,22 @@ static sw_splat fit_disc(const sw_point *point, const neighbourhood *around) {
                       .opacity = 1};
 }
 
+// A line of a scan has others on both sides of it, and must reach out to them. A wire or a thin pole has
+// not, and must not become a ribbon.
+static sw_splat fit_on_line(const fitting *job, size_t point, const neighbourhood *line) {
+    neighbourhood wide;
+    survey(&job->tree, point, SW_MAX_NEIGHBOURS, &wide);
+    const sw_vec3 sideways = sw_unit(sw_cross(wide.normal, in_space(line, line->in_plane.major)));
+    float sum[2] = {};
+    for (int i = 0; i < wide.count; i++) {
+        const float aside = sw_dot(wide.offset[i], sideways);
+        sum[aside > 0] += fabsf(aside);
+    }
+    const float gap = wide.reach * sw_min(sum[0], sum[1]) / (SHARE_ON_A_SIDE * wide.count),
+                own = WIRE_RADIUS * line->reach;
+    return fit_disc(&job->tree.cloud->point[point], gap > own ? &wide : line, sw_max(gap, own));
+}
+
 static bool fit_discs(void *context, size_t number, sw_error *) {
     const fitting *job = context;
     const sw_cloud *cloud = job->tree.cloud;
@@ -206,12 +228,15 @@ static bool fit_discs(void *context, size_t number, sw_error *) {
          i++) {
         neighbourhood around;
         survey(&job->tree, i, NEIGHBOURS, &around);
-        job->reach[i] = lies_apart(&around) ? -INFINITY : has_structure(&around) ? around.reach : -around.reach;
-        if (is_line(&around)) survey(&job->tree, i, SW_MAX_NEIGHBOURS, &around);
-        job->splat[i] = fit_disc(&cloud->point[i], &around);
+        job->reach[i] = lies_apart(&around)      ? -INFINITY
+                        : has_structure(&around) ? around.reach
+                                                 : -around.reach;
+        job->splat[i] =
+            is_line(&around) ? fit_on_line(job, i, &around) : fit_disc(&cloud->point[i], &around, INFINITY);
+        const sw_vec3 normal = sw_rotate(job->splat[i].rotation, (sw_vec3){0, 0, 1});
         for (int channel = 0; channel < 3; channel++)
             job->splat[i].colour[channel] = cloud->shade == SW_NO_SHADE
-                                                ? sw_plain_shade(around.normal)
+                                                ? sw_plain_shade(normal)
                                                 : sw_component(cloud->point[i].colour, channel);
     }
     return true;
@@ -220,10 +245,10 @@ static bool fit_discs(void *context, size_t number, sw_error *) {
 static float median_reach(const fitting *job) {
     float sample[REACH_SAMPLES];
     for (size_t i = 0; i < REACH_SAMPLES; i++) {
-neighbourhood around;
-survey(&job->tree, i * job->tree.cloud->count / REACH_SAMPLES, NEIGHBOURS, &around);
-sample[i] = around.reach;
-}
+        neighbourhood around;
+        survey(&job->tree, i * job->tree.cloud->count / REACH_SAMPLES, NEIGHBOURS, &around);
+        sample[i] = around.reach;
+    }
     qsort(sample, REACH_SAMPLES, sizeof *sample, sw_compare_floats);
     return sample[REACH_SAMPLES / 2];
 }
@@ -232,8 +257,8 @@ sample[i] = around.reach;
 static bool is_outlier(const fitting *job, size_t point) {
     const float reach = fabsf(job->reach[point]);
     if (reach <= SPARSE * job->usual_reach) return false;
-if (isinf(reach)) return true;
-sw_neighbours found;
+    if (isinf(reach)) return true;
+    sw_neighbours found;
     sw_find_neighbours(&job->tree, point, job->reach[point] > 0 ? NEIGHBOURS : SW_MAX_NEIGHBOURS, &found);
     int support = 0;
     for (int i = 0; i < found.count; i++) support += SIMILAR_REACH * job->reach[found.index[i]] > reach;

@@ -14,9 +14,9 @@ typedef struct sw_facet {
     float texel;  // the side of one on the surface; infinite without a texture
     uint8_t apex; // the first triangle's corner that faces the second, or else its own shortest side
     bool is_pair;
-bool is_plain; // all of it is within SW_SAME_COLOUR of `colour`
-sw_rgb colour;
-float calm; // how far around it the surface goes on in the same colour and plane
+    bool is_plain; // all of it is within SW_SAME_COLOUR of `colour`
+    sw_rgb colour;
+    float calm; // how far around it the surface goes on in the same colour and plane
 } sw_facet;
 
 // Fills in the shapes, for the triangles that have an area. A pair bends by no more than `bend`.

@@ -1,7 +1,7 @@
 #include "scenes/meshes/folder.h"
 
 #include "core/error.h"
-#include "scenes/formats/bundle.h"
+#include "scenes/formats/gltf_file.h"
 
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
@@ -44,6 +44,7 @@ bool sw_mesh_folder_map(const sw_mesh_folder *folder, const char *name, sw_mappe
     SW_AUTO_FREE char *prefix = sw_format(error, "%.*s", (int)(last_part(mesh_path) - mesh_path), mesh_path);
     SW_AUTO_FREE char *slashed = sw_format(error, "%s", name);
     if (!prefix || !slashed) return false;
+    if (folder->names_are_uris) sw_gltf_decode_uri(slashed);
     for (char *slash = slashed; (slash = strchr(slash, '\\'));) *slash = '/';
     const sw_bundle bundle = {.path = mesh_path, .folder = prefix};
     SW_AUTO_FREE char *path = find(&bundle, slashed, error);
@@ -112,7 +113,7 @@ static struct aiFile *open_stream(struct aiFileIO *hooks, const char *name, cons
 }
 
 static void explain_failure(const sw_mesh_folder *folder, sw_error *error) {
-    if (folder->refusal.status != SW_OK && !sw_has_extension(folder->source, ".obj")) {
+    if (folder->refusal.status != SW_OK && folder->names_are_uris) {
         *error = folder->refusal;
         return;
     }

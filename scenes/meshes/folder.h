@@ -7,9 +7,10 @@
 
 typedef struct sw_mesh_folder {
     const sw_source *source;
-    XXH3_state_t *hash; // takes each file that is opened; may be nullptr
-    bool is_closed;     // Assimp gets none of them
-    sw_error refusal;   // why Assimp did not get the first that it asked for; SW_OK if it lacks none
+    XXH3_state_t *hash;  // takes each file that is opened; may be nullptr
+    bool names_are_uris; // with "%20" for a space
+    bool is_closed;      // Assimp gets none of them
+    sw_error refusal;    // why Assimp did not get the first that it asked for; SW_OK if it lacks none
 } sw_mesh_folder;
 
 // Maps a file in or below the mesh's folder, and no other. The name may come from Windows: other slashes,

@@ -1,24 +1,7 @@
 #include "scenes/meshes/gltf.h"
 
-#include "core/error.h"
-#include "scenes/formats/bundle.h"
-
-#include <string.h>
-
-constexpr int MAX_NODE_DEPTH = 256;
-
-static bool find_json(const sw_source *source, sw_mapped_file *text, sw_error *error) {
-    *text = sw_without_byte_order_mark(source->file);
-    if (!sw_starts_with(&source->file, "glTF")) return true;
-    struct {
-        uint32_t magic, version, size, json_size, json_type;
-    } header = {.size = UINT32_MAX};
-    if (source->file.size >= sizeof header) memcpy(&header, source->file.bytes, sizeof header);
-    if (header.size > source->file.size || header.json_size > source->file.size - sizeof header)
-        return sw_fail(error, SW_BAD_INPUT, "%s is cut off; export or copy it again.", source->path);
-    *text = (sw_mapped_file){source->file.bytes + sizeof header, header.json_size};
-    return true;
-}
+#include "scenes/formats/decoding.h"
+#include "scenes/formats/gltf_file.h"
 
 static bool requires_extension(const json_t *gltf, const char *extension) {
     const json_t *names = json_object_get(gltf, "extensionsRequired");
@@ -50,41 +33,28 @@ const json_t *sw_gltf_root(const json_t *gltf) {
     return json_array_size(children_of(scene)) == 1 ? sw_gltf_child(gltf, scene, 0) : scene;
 }
 
-// Assimp follows a node as often, and as deep, as it is named. In a tree each is visited once.
-static bool is_tree(const json_t *gltf, const json_t *node, int depth, size_t *visits_left) {
-    if (depth > MAX_NODE_DEPTH || (*visits_left)-- == 0) return false;
-    for (size_t i = 0; i < json_array_size(children_of(node)); i++)
-        if (!is_tree(gltf, sw_gltf_child(gltf, node, i), depth + 1, visits_left)) return false;
-    return true;
-}
-
-static bool check_geometry(const char *path, const json_t *gltf, sw_error *error) {
-    static const char *const UNREAD[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
-                                         "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
-    const char *version = json_string_value(json_object_get(json_object_get(gltf, "asset"), "version"));
-    if (!version || version[0] != '2')
-        return sw_fail(error, SW_BAD_INPUT, "%s is not glTF 2; export it again in that version.", path);
-    for (size_t i = 0; i < SW_COUNT(UNREAD); i++)
-        if (requires_extension(gltf, UNREAD[i]))
-            return sw_fail(error, SW_BAD_INPUT,
-                           "%s needs %s, which cannot be read; open it in Blender and export it again.", path,
-                           UNREAD[i]);
-    size_t visits = json_array_size(json_object_get(gltf, "nodes")) + 1;
-    return is_tree(gltf, sw_gltf_root(gltf), 0, &visits) ||
-           sw_fail(error, SW_BAD_INPUT,
-                   "The nodes of %s do not form a tree of at most %d levels; export it again.", path,
-                   MAX_NODE_DEPTH);
-}
+static bool pass_over(void *, const json_t *, const sw_affine *, sw_error *) { return true; }
 
 json_t *sw_gltf_mesh_index(const sw_source *source, sw_error *error) {
-    sw_mapped_file text;
-    if (!find_json(source, &text, error)) return nullptr;
-    SW_AUTO(json_t) *gltf = json_loadb((const char *)text.bytes, text.size,
-                                       JSON_DECODE_INT_AS_REAL | JSON_DISABLE_EOF_CHECK, nullptr);
-    if (gltf) return check_geometry(source->path, gltf, error) ? SW_TAKE(gltf) : nullptr;
-    sw_error_set(error, SW_BAD_INPUT,
-                 "%s is damaged or cut off: its JSON is not valid; export or copy it again.", source->path);
-    return nullptr;
+    static const char *const UNREAD[] = {"EXT_meshopt_compression", "KHR_meshopt_compression",
+                                         "KHR_mesh_quantization", "EXT_mesh_gpu_instancing"};
+    const sw_mapped_file *file = &source->file;
+    if (sw_starts_with(file, "glTF") &&
+        (file->size < 12 || SW_LOAD(uint32_t, file->bytes + 8) > file->size)) {
+        sw_set_damaged(error, source->path, "it is shorter than its header says");
+        return nullptr;
+    }
+    // Assimp follows a node as often, and as deep, as it is named. The walk makes sure that they form a tree.
+    [[gnu::cleanup(sw_gltf_close)]] sw_gltf gltf = {};
+    if (!sw_gltf_open(&gltf, source, error) || !sw_gltf_walk(&gltf, pass_over, nullptr, error))
+        return nullptr;
+    for (size_t i = 0; i < SW_COUNT(UNREAD); i++) {
+        if (!requires_extension(gltf.bundle.index, UNREAD[i])) continue;
+        sw_error_set(error, SW_BAD_INPUT, "%s needs %s, which cannot be read; export it without.",
+                     source->path, UNREAD[i]);
+        return nullptr;
+    }
+    return SW_TAKE(gltf.bundle.index);
 }
 
 bool sw_gltf_check_textures(const sw_source *source, const json_t *gltf, sw_error *error) {

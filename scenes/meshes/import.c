@@ -1,6 +1,6 @@
 // OBJ, STL and glTF files, through Assimp.
 #include "core/error.h"
-#include "scenes/formats/bundle.h"
+#include "scenes/formats/gltf_file.h"
 #include "scenes/meshes/cloud.h"
 #include "scenes/meshes/folder.h"
 #include "scenes/meshes/gltf.h"
@@ -13,14 +13,10 @@
 typedef const struct aiScene assimp_scene;
 SW_DEFINE_AUTO(assimp_scene, aiReleaseImport)
 
-typedef struct transform {
-    double row[3][4];
-} transform;
-
 // One of the file's meshes, where a node puts it.
 typedef struct part {
     const struct aiMesh *mesh;
-    transform to_file;
+    sw_affine to_file;
 } part;
 
 typedef struct importing {
@@ -68,37 +64,26 @@ static bool open_scene(importing *job, sw_error *error) {
     else
         ready = (job->gltf = sw_gltf_mesh_index(source, error)) != nullptr;
     if (!ready) return false;
+    job->folder.names_are_uris = job->gltf;
     const sw_mapped_file contents =
         moved ? (sw_mapped_file){(uint8_t *)moved, size} : sw_without_byte_order_mark(source->file);
     job->scene = sw_mesh_folder_import(&job->folder, contents, sw_mesh_import_extension(source), error);
     return job->scene;
 }
 
-static void apply(const transform *by, const double point[3], double weight, double result[3]) {
-    for (int axis = 0; axis < 3; axis++) {
-        const double *row = by->row[axis];
-        result[axis] = row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3] * weight;
-    }
-}
-
-static transform place_node(const transform *parent, const struct aiNode *node, const json_t *gltf_node) {
+static sw_affine place_node(const sw_affine *parent, const struct aiNode *node, const json_t *gltf_node) {
     const struct aiMatrix4x4 *m = &node->mTransformation;
-    double column[4][3] = {
-        {m->a1, m->b1, m->c1}, {m->a2, m->b2, m->c2}, {m->a3, m->b3, m->c3}, {m->a4, m->b4, m->c4}};
-    sw_gltf_precise_translation(gltf_node, column[3]);
-    transform placed;
-    for (int i = 0; i < 4; i++) {
-        double moved[3];
-        apply(parent, column[i], i == 3, moved);
-        for (int axis = 0; axis < 3; axis++) placed.row[axis][i] = moved[axis];
-    }
-    return placed;
+    double shift[3] = {m->a4, m->b4, m->c4};
+    sw_gltf_precise_translation(gltf_node, shift);
+    const sw_affine own = {
+        {{m->a1, m->a2, m->a3, shift[0]}, {m->b1, m->b2, m->b3, shift[1]}, {m->c1, m->c2, m->c3, shift[2]}}};
+    return sw_affine_product(parent, &own);
 }
 
 static bool list_parts(importing *job, const struct aiNode *node, const json_t *gltf_node,
-                       const transform *parent, sw_error *error) {
+                       const sw_affine *parent, sw_error *error) {
     const char *path = job->folder.source->path;
-    const transform to_file = place_node(parent, node, gltf_node);
+    const sw_affine to_file = place_node(parent, node, gltf_node);
     for (unsigned i = 0; i < node->mNumMeshes; i++) {
         const struct aiMesh *mesh = job->scene->mMeshes[node->mMeshes[i]];
         if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) || !mesh->mVertices || !mesh->mNumVertices)
@@ -119,7 +104,7 @@ static bool list_parts(importing *job, const struct aiNode *node, const json_t *
 
 static void place_vertex(const part *in, size_t vertex, double placed[3]) {
     const struct aiVector3D own = in->mesh->mVertices[vertex];
-    apply(&in->to_file, (double[]){own.x, own.y, own.z}, 1, placed);
+    sw_affine_apply(&in->to_file, (sw_vec3){own.x, own.y, own.z}, placed);
 }
 
 static void choose_origin(const importing *job, double origin[3]) {
@@ -209,7 +194,7 @@ static bool add_texture(importing *job, texture_use *use, sw_coating *coating, s
         coating->wrap[axis] = use->mode[axis] == aiTextureMapMode_Clamp    ? SW_CLAMP
                               : use->mode[axis] == aiTextureMapMode_Mirror ? SW_MIRROR
                                                                            : SW_REPEAT;
-    if (job->gltf) sw_gltf_decode_uri(use->name.data);
+
     for (coating->texture = 0; (size_t)coating->texture < coloured->texture_count; coating->texture++)
         if (strcmp(coloured->texture[coating->texture].name, use->name.data) == 0) return true;
     if (!SW_RESERVE(coloured->texture, job->texture_capacity, coloured->texture_count + 1, error))
@@ -264,12 +249,11 @@ static bool add_colours(importing *job, const struct aiMesh *from, sw_coating *c
 }
 
 bool sw_mesh_import(const sw_source *source, bool wants_colour, sw_coloured_mesh *coloured, sw_error *error) {
-    static const transform IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
     [[gnu::cleanup(end_importing)]] importing job = {
         {source, .is_closed = !wants_colour && is_format(source, ".obj")}, .coloured = coloured};
     if (!open_scene(&job, error) || (wants_colour && !sw_gltf_check_textures(source, job.gltf, error)) ||
         (job.scene->mRootNode &&
-         !list_parts(&job, job.scene->mRootNode, sw_gltf_root(job.gltf), &IDENTITY, error)))
+         !list_parts(&job, job.scene->mRootNode, sw_gltf_root(job.gltf), &SW_IDENTITY, error)))
         return false;
     sw_mesh *mesh = coloured->mesh = sw_mesh_create(job.vertex_count, job.triangle_count, error);
     coloured->colour = SW_NEW(sw_rgb, wants_colour ? job.vertex_count : 0, error);
@@ -312,16 +296,13 @@ bool sw_mesh_hash_named_files(const sw_source *source, XXH3_state_t *hash, sw_er
     sw_mesh_folder folder = {source, hash};
     if (is_format(source, ".stl")) return true;
     if (is_format(source, ".obj")) return hash_materials(&folder, error);
+    folder.names_are_uris = true;
     SW_AUTO(json_t) *gltf = sw_gltf_mesh_index(source, error);
     for (size_t list = 0; gltf && list < SW_COUNT(LISTS); list++) {
         const json_t *entries = json_object_get(gltf, LISTS[list]);
         for (size_t i = 0; i < json_array_size(entries); i++) {
             const char *uri = json_string_value(json_object_get(json_array_get(entries, i), "uri"));
-            if (!uri || strncmp(uri, "data:", 5) == 0) continue;
-            SW_AUTO_FREE char *name = sw_format(error, "%s", uri);
-            if (!name) return false;
-            sw_gltf_decode_uri(name);
-            hash_named_file(&folder, name);
+            if (uri && strncmp(uri, "data:", 5) != 0) hash_named_file(&folder, uri);
         }
     }
     return gltf;

@@ -111,5 +111,6 @@ sw_mesh *sw_mesh_read(const char *path, const sw_work *work, sw_error *error) {
 bool sw_is_mesh_file(const char *path) {
     [[gnu::cleanup(unmap_source)]] sw_source source = {.path = (char *)path};
     sw_error ignored;
-    return sw_file_map(path, &source.file, &ignored) && is_mesh(&source) && !sw_ply_format.recognise(&source);
+    return sw_file_map(path, &source.file, &ignored) && is_mesh(&source) &&
+           !sw_ply_format.recognise(&source) && !sw_gltf_format.recognise(&source);
 }

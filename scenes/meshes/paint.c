@@ -14,7 +14,7 @@ constexpr float LEAST_SPLATS_ALONG = 1000; // for a mesh that is not in metres, 
 constexpr float TEXELS_IN_A_SPLAT = 1.5f;  // along its side, at most
 constexpr float UNTEXTURED = 3;            // times the sharpest spacing, which still keeps edges crisp
 constexpr float OVERHANG = 1.5f;           // times the finest spacing: a patch's outermost splats have that
-constexpr float WIDEST = 4;       // times the finest; wider splats would miss thin lines
+constexpr float WIDEST = 4;                // times the finest; wider splats would miss thin lines
 
 constexpr double MOST_TEXELS = 400e6; // on the whole surface
 
@@ -144,7 +144,8 @@ static void lay_patches(const painter *job, float spacing) {
         const float texel = job->facet[i].texel;
         const float finest = sw_max(sw_min(TEXELS_IN_A_SPLAT * texel, UNTEXTURED * job->sharpest), spacing);
         const float needed = sw_clamp(job->facet[i].calm / 2, finest, WIDEST * finest);
-job->patch[i] = (sw_patch){.widest = WIDEST * finest, .finest = needed, .overhang = OVERHANG * needed};
+        job->patch[i] =
+            (sw_patch){.widest = WIDEST * finest, .finest = needed, .overhang = OVERHANG * needed};
         sw_shape_patch(job->coloured->mesh, &job->facet[i], &job->patch[i]);
     }
 }
@@ -180,11 +181,14 @@ static void judge_plainness(const painter *job, const sw_patch *patch, float spa
     facet->colour = sw_to_rgb(colour);
     facet->is_plain = true;
     spacing = sw_max(spacing, facet->texel);
-    const int across = 1 + (int)(sw_patch_length(patch, 0) / spacing), along = 1 + (int)(sw_patch_length(patch, 1) / spacing);
+    const int across = 1 + (int)(sw_patch_length(patch, 0) / spacing),
+              along = 1 + (int)(sw_patch_length(patch, 1) / spacing);
     for (int v = 0; v <= along && facet->is_plain; v++) {
-        const sw_vec3 left = sw_lerp(corner[0], corner[2], (float)v / along), right = sw_lerp(corner[1], corner[3], (float)v / along);
+        const sw_vec3 left = sw_lerp(corner[0], corner[2], (float)v / along),
+                      right = sw_lerp(corner[1], corner[3], (float)v / along);
         for (int u = 0; u <= across; u++)
-            facet->is_plain &= sw_distance(colour_at(job, facet, sw_lerp(left, right, (float)u / across)), colour) < SW_SAME_COLOUR;
+            facet->is_plain &= sw_distance(colour_at(job, facet, sw_lerp(left, right, (float)u / across)),
+                                           colour) < SW_SAME_COLOUR;
     }
 }
 
@@ -212,7 +216,7 @@ static void draw_sample(const painter *job, float spacing, painter *sample, doub
 // leave more splats for the pictures on them.
 static bool refine_spacing(const painter *job, double budget, float *spacing, const sw_work *work,
                            sw_error *error) {
-    
+
     painter sample = *job;
     SW_AUTO_FREE sw_facet *facet = sample.facet = SW_NEW(sw_facet, SAMPLED_FACETS, error);
     SW_AUTO_FREE sw_patch *patch = sample.patch = SW_NEW(sw_patch, SAMPLED_FACETS, error);
@@ -254,9 +258,11 @@ sw_splats *sw_mesh_to_splats(const sw_coloured_mesh *coloured, const char *path,
     if (!job.patch || !decode_textures(&job, work, error)) return nullptr;
     measure_texels(&job);
     budget = budget > job.count * 5 / 4 ? budget : job.count * 5 / 4 + 1;
-float spacing = safe_spacing(&job, budget);
-if (!find_calm(&job, sw_max(spacing / 4, job.sharpest), work, error) || !refine_spacing(&job, budget, &spacing, work, error)) return nullptr;
-sw_splats *splats = make_splats(&job, spacing, work, error);
+    float spacing = safe_spacing(&job, budget);
+    if (!find_calm(&job, sw_max(spacing / 4, job.sharpest), work, error) ||
+        !refine_spacing(&job, budget, &spacing, work, error))
+        return nullptr;
+    sw_splats *splats = make_splats(&job, spacing, work, error);
     if (!splats) return nullptr;
     memcpy(splats->origin, mesh->origin, sizeof splats->origin);
     splats->up = coloured->up;

@@ -5,19 +5,21 @@
 #include "core/maths.h"
 #include "scenes/splats.h"
 #include "splatwing/renderer.h"
+#include "tests/support/bytes.h"
 #include "tests/support/check.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static inline const char *save_bytes(const char *name, const void *bytes, size_t size) {
-    sw_error error;
+static inline const char *save_data(const char *name, const void *data, size_t size) {
     const char *path = scratch_path("%s", name);
-    assert_ok(sw_file_write(path, bytes, size, &error), error);
+    save_bytes(path, data, size);
     return path;
 }
 
-static inline const char *save_text(const char *name, const char *text) { return save_bytes(name, text, strlen(text)); }
+static inline const char *save_text(const char *name, const char *text) {
+    return save_data(name, text, strlen(text));
+}
 
 static inline sw_splats *read_splats(const char *path, int threads) {
     sw_error error;
@@ -37,16 +39,20 @@ static inline picture look_down(const sw_splats *splats, float x, float y) {
     sw_error error;
     picture seen;
     const sw_camera camera = sw_camera_pinhole(SIDE, SIDE, 90);
-    const sw_pose pose = {{x, y, 0.3f}, sw_quat_from_axes((sw_vec3){0, 0, -1}, (sw_vec3){-1, 0, 0}, (sw_vec3){0, 1, 0})};
-    sw_renderer *renderer = sw_renderer_create(splats, &(sw_renderer_def){SW_DEVICE_CPU, .full_detail = true}, &error);
-    assert_ok(renderer && sw_render(renderer, &camera, &pose, 1, &(sw_frames){seen.rgb[0][0]}, &error), error);
+    const sw_pose pose = {{x, y, 0.3f},
+                          sw_quat_from_axes((sw_vec3){0, 0, -1}, (sw_vec3){-1, 0, 0}, (sw_vec3){0, 1, 0})};
+    sw_renderer *renderer =
+        sw_renderer_create(splats, &(sw_renderer_def){SW_DEVICE_CPU, .full_detail = true}, &error);
+    assert_ok(renderer && sw_render(renderer, &camera, &pose, 1, &(sw_frames){seen.rgb[0][0]}, &error),
+              error);
     sw_renderer_destroy(renderer);
     return seen;
 }
 
 // The least opacity in that picture. It paints the splats white.
 static inline float least_cover(sw_splats *splats, float x, float y) {
-    for (size_t i = 0; i < splats->count; i++) memcpy(splats->splat[i].colour, (float[]){1, 1, 1}, sizeof(float[3]));
+    for (size_t i = 0; i < splats->count; i++)
+        memcpy(splats->splat[i].colour, (float[]){1, 1, 1}, sizeof(float[3]));
     const picture seen = look_down(splats, x, y);
     int least = UINT8_MAX;
     for (int i = 0; i < SIDE * SIDE; i++) least = sw_min_int(least, seen.rgb[i / SIDE][i % SIDE][0]);

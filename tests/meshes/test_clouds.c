@@ -7,15 +7,19 @@ typedef struct las_file {
     size_t size;
 } las_file;
 
-#define PUT(file, at, type, ...) memcpy((file).bytes + (at), (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
+#define PUT(file, at, type, ...)                                                                             \
+    memcpy((file).bytes + (at), (type[]){__VA_ARGS__}, sizeof((type[]){__VA_ARGS__}))
 
 constexpr int POINTS = 25;
 
 // A grid of 5 x 5 points, 0.1 apart, at the offsets that the standard gives. It may have one record of a
 // coordinate system.
-static las_file make_las(int minor, int format, int brightest, uint16_t record_kind, const void *record, uint16_t record_size) {
-    static const int SIZE[] = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67}, COLOUR[] = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
-    const int header = (int[]){227, 235, 375}[minor - 2], start = header + 54 + record_size, row = SIZE[format] + 3;
+static las_file make_las(int minor, int format, int brightest, uint16_t record_kind, const void *record,
+                         uint16_t record_size) {
+    static const int SIZE[] = {20, 28, 26, 34, 57, 63, 30, 36, 38, 59, 67},
+                     COLOUR[] = {0, 0, 20, 28, 0, 28, 0, 30, 30, 0, 30};
+    const int header = (int[]){227, 235, 375}[minor - 2], start = header + 54 + record_size,
+              row = SIZE[format] + 3;
     las_file file = {"LASF", start + POINTS * row};
     PUT(file, 24, uint8_t, 1, minor);
     PUT(file, 94, uint16_t, header);
@@ -29,7 +33,8 @@ static las_file make_las(int minor, int format, int brightest, uint16_t record_k
     for (int i = 0; i < POINTS; i++) {
         PUT(file, start + i * row, int32_t, i % 5 * 100, i / 5 * -100, 1500);
         PUT(file, start + i * row + 12, uint16_t, 900 + 10 * i);
-        if (COLOUR[format]) PUT(file, start + i * row + COLOUR[format], uint16_t, brightest, brightest / 5, 0);
+        if (COLOUR[format])
+            PUT(file, start + i * row + COLOUR[format], uint16_t, brightest, brightest / 5, 0);
     }
     file.bytes[start + 3 * row + (format < 6 ? 15 : 16)] = 7; // noise
     return file;
@@ -38,7 +43,8 @@ static las_file make_las(int minor, int format, int brightest, uint16_t record_k
 static sw_cloud read_las(const las_file *file) {
     sw_error error;
     sw_cloud cloud = {};
-    assert_ok(sw_cloud_read_las(&(sw_source){"scan.las", {file->bytes, file->size}}, &cloud, nullptr, &error), error);
+    assert_ok(sw_cloud_read_las(&(sw_source){"scan.las", {file->bytes, file->size}}, &cloud, nullptr, &error),
+              error);
     assert_int_equal(cloud.count, POINTS);
     return cloud;
 }
@@ -62,7 +68,7 @@ TEST(every_point_format_keeps_its_millimetres_and_colours) {
 TEST(a_scan_has_z_up_and_drops_what_is_classed_as_noise) {
     for (int format = 3; format <= 7; format += 4) {
         const las_file file = make_las(4, format, 255, 0, nullptr, 0);
-        const char *path = save_bytes("scan.LAS", file.bytes, file.size);
+        const char *path = save_data("scan.LAS", file.bytes, file.size);
         SW_AUTO(sw_splats) *splats = read_splats(path, 0);
         assert_true(splats->count == POINTS - 1 && splats->dropped == 1);
         assert_true(splats->up.z == 1 && splats->up_is_stated);
@@ -72,18 +78,22 @@ TEST(a_scan_has_z_up_and_drops_what_is_classed_as_noise) {
 
 TEST(feet_become_metres) {
     static const uint16_t KEYS[] = {1, 1, 0, 1, 3076, 0, 1, 9002};
-    static const char TEXT[] = "COMPD_CS[PROJCS[GEOGCS[],UNIT[\"US survey foot\",0.304800609601219]],VERT_CS[UNIT[\"metre\",1]]]";
-    const las_file files[] = {make_las(2, 0, 0, 34735, KEYS, sizeof KEYS), make_las(4, 6, 0, 2112, TEXT, sizeof TEXT)};
+    static const char TEXT[] =
+        "COMPD_CS[PROJCS[GEOGCS[],UNIT[\"US survey foot\",0.304800609601219]],VERT_CS[UNIT[\"metre\",1]]]";
+    const las_file files[] = {make_las(2, 0, 0, 34735, KEYS, sizeof KEYS),
+                              make_las(4, 6, 0, 2112, TEXT, sizeof TEXT)};
     for (int i = 0; i < 2; i++) {
         [[gnu::cleanup(sw_cloud_release)]] sw_cloud cloud = read_las(&files[i]);
-        assert_near(cloud.point[0].position.x + cloud.origin[0], 512'345.678 * (i ? 1200. / 3937 : 0.3048), 1e-4);
+        assert_near(cloud.point[0].position.x + cloud.origin[0], 512'345.678 * (i ? 1200. / 3937 : 0.3048),
+                    1e-4);
         assert_near(cloud.point[0].position.z + cloud.origin[2], 301.5 * (i ? 1 : 0.3048), 1e-4);
     }
 }
 
 static void assert_las_refused(const las_file *file, const char *words) {
     sw_error error;
-    assert_refused(sw_splats_read(save_bytes("scan.las", file->bytes, file->size), 0, nullptr, &error), error, words);
+    assert_refused(sw_splats_read(save_data("scan.las", file->bytes, file->size), 0, nullptr, &error), error,
+                   words);
 }
 
 TEST(bad_scans_are_refused_with_the_cause) {
@@ -113,7 +123,8 @@ static sw_vec3 anywhere(sw_random *random, float height) {
 TEST(the_tree_finds_what_brute_force_finds) {
     sw_random random = {4};
     sw_point points[3001] = {};
-    for (size_t i = 0; i < SW_COUNT(points); i++) points[i].position = i % 7 == 6 ? points[i / 2].position : anywhere(&random, i % 2);
+    for (size_t i = 0; i < SW_COUNT(points); i++)
+        points[i].position = i % 7 == 6 ? points[i / 2].position : anywhere(&random, i % 2);
     sw_cloud cloud = {points, SW_COUNT(points)};
     sw_point_tree tree;
     sw_error error;
@@ -137,14 +148,18 @@ static const char *save_cloud(const sw_vec3 *points, size_t count) {
     const char *path = scratch_path("cloud.ply");
     FILE *file = fopen(path, "w");
     assert_non_null(file);
-    fprintf(file, "ply\nformat binary_little_endian 1.0\nelement vertex %zu\nproperty float x\nproperty float y\n"
-            "property float z\nend_header\n", count);
+    fprintf(file,
+            "ply\nformat binary_little_endian 1.0\nelement vertex %zu\nproperty float x\nproperty float y\n"
+            "property float z\nend_header\n",
+            count);
     assert_int_equal(fwrite(points, sizeof *points, count, file), count);
     assert_int_equal(fclose(file), 0);
     return path;
 }
 
-static float largest_sigma(const sw_splat *splat) { return sw_max(sw_max(splat->sigma.x, splat->sigma.y), splat->sigma.z); }
+static float largest_sigma(const sw_splat *splat) {
+    return sw_max(sw_max(splat->sigma.x, splat->sigma.y), splat->sigma.z);
+}
 
 TEST(floors_have_no_holes_however_they_were_scanned) {
     enum { GRID, SCATTERED, NOISY, LINES, REPEATED, THINNING_OUT, PATTERNS };
@@ -153,11 +168,12 @@ TEST(floors_have_no_holes_however_they_were_scanned) {
         sw_random random = {2};
         for (int i = 0; i < 2500; i++) {
             const sw_vec3 at = anywhere(&random, 1);
-            points[i] = pattern == GRID ? (sw_vec3){i % 50 / 50.f, floorf(i / 50.f) / 50}
-                : pattern == LINES ? (sw_vec3){i % 180 / 180.f, floorf(i / 180.f) / 13, 0.002f * at.z}
-                : pattern == REPEATED && i >= 500 ? points[i % 500]
-                : pattern == THINNING_OUT ? (sw_vec3){at.x * at.x * at.x, at.y}
-                : (sw_vec3){at.x, at.y, pattern == NOISY ? 0.03f * at.z : 0};
+            points[i] = pattern == GRID    ? (sw_vec3){i % 50 / 50.f, floorf(i / 50.f) / 50}
+                        : pattern == LINES ? (sw_vec3){i % 180 / 180.f, floorf(i / 180.f) / 13, 0.002f * at.z}
+                        : pattern == REPEATED && i >= 500 ? points[i % 500]
+                        : pattern == THINNING_OUT
+                            ? (sw_vec3){at.x * at.x * at.x, at.y}
+                            : (sw_vec3){at.x, at.y, pattern == NOISY ? 0.03f * at.z : 0};
         }
         SW_AUTO(sw_splats) *splats = read_splats(save_cloud(points, 2500), 0);
         assert_between(least_cover(splats, 0.5f, 0.5f), 0.8, 1);
@@ -173,9 +189,9 @@ TEST(discs_lie_in_the_surface_and_outliers_and_wires_stay_small) {
     for (size_t i = 0; i < SW_COUNT(points); i++) {
         const sw_vec3 at = anywhere(&random, 1);
         const float z = 2 * at.x - 1, radius = sqrtf(1 - z * z), bearing = 2 * SW_PI * at.y;
-        points[i] = i < BALL ? (sw_vec3){radius * sw_cos(bearing), radius * sw_sin(bearing), z}
-                  : i < BALL + WIRE ? (sw_vec3){1.5f + 0.002f * at.x, 0.002f * at.y, (i - BALL) * 0.01f}
-                  : sw_scale(sw_sub(at, (sw_vec3){0.5f, 0.5f, 0.5f}), i % 50 ? 5 : 2000);
+        points[i] = i < BALL          ? (sw_vec3){radius * sw_cos(bearing), radius * sw_sin(bearing), z}
+                    : i < BALL + WIRE ? (sw_vec3){1.5f + 0.002f * at.x, 0.002f * at.y, (i - BALL) * 0.01f}
+                                      : sw_scale(sw_sub(at, (sw_vec3){0.5f, 0.5f, 0.5f}), i % 50 ? 5 : 2000);
     }
     const char *path = save_cloud(points, SW_COUNT(points));
     SW_AUTO(sw_splats) *splats = read_splats(path, 0);
@@ -195,13 +211,13 @@ TEST(discs_lie_in_the_surface_and_outliers_and_wires_stay_small) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(every_point_format_keeps_its_millimetres_and_colours),
-cmocka_unit_test(a_scan_has_z_up_and_drops_what_is_classed_as_noise),
-cmocka_unit_test(feet_become_metres),
-cmocka_unit_test(bad_scans_are_refused_with_the_cause),
-cmocka_unit_test(the_tree_finds_what_brute_force_finds),
-cmocka_unit_test(floors_have_no_holes_however_they_were_scanned),
-cmocka_unit_test(discs_lie_in_the_surface_and_outliers_and_wires_stay_small),
+        cmocka_unit_test(every_point_format_keeps_its_millimetres_and_colours),
+        cmocka_unit_test(a_scan_has_z_up_and_drops_what_is_classed_as_noise),
+        cmocka_unit_test(feet_become_metres),
+        cmocka_unit_test(bad_scans_are_refused_with_the_cause),
+        cmocka_unit_test(the_tree_finds_what_brute_force_finds),
+        cmocka_unit_test(floors_have_no_holes_however_they_were_scanned),
+        cmocka_unit_test(discs_lie_in_the_surface_and_outliers_and_wires_stay_small),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -22,8 +22,8 @@ static void assert_rectangle(const char *path, double x, double y, double z) {
     }
 }
 
-#define PLY_HEADER(faces) \
-    "ply\nformat ascii 1.0\nelement vertex 4\nproperty double x\nproperty double y\nproperty double z\n" \
+#define PLY_HEADER(faces)                                                                                    \
+    "ply\nformat ascii 1.0\nelement vertex 4\nproperty double x\nproperty double y\nproperty double z\n"     \
     "element face " #faces "\nproperty uchar flags\nproperty list uchar int vertex_indices\nend_header\n"
 #define SQUARE "0 0 0\n1 0 0\n1 1 0\n0 1 0\n"
 
@@ -48,7 +48,7 @@ TEST(text_formats_keep_their_axes_and_survey_coordinates) {
 // A unit square in the plane z = 0, with texture coordinates.
 static const char *save_gltf(const char *nodes, const char *buffer, const char *more) {
     static const float CORNERS[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 0};
-    save_bytes("the square.bin", CORNERS, sizeof CORNERS);
+    save_data("the square.bin", CORNERS, sizeof CORNERS);
     char text[2048];
     sprintf(text,
             "{'asset':{'version':'2.0'},'scene':0,'scenes':[{'nodes':[0]}],'nodes':[%s],"
@@ -79,14 +79,17 @@ static void save_quarters(const char *name, uint8_t white) {
     uint8_t rgb[16][16][3];
     for (int i = 0; i < 16 * 16; i++)
         memcpy(rgb[i / 16][i % 16],
-               (uint8_t[][3]){{255}, {0, 255}, {0, 0, 255}, {white, white, white}}[i / 128 * 2 + i / 8 % 2], 3);
+               (uint8_t[][3]){{255}, {0, 255}, {0, 0, 255}, {white, white, white}}[i / 128 * 2 + i / 8 % 2],
+               3);
     sw_error error;
     assert_ok(sw_png_write(scratch_path("%s", name), rgb[0][0], 16, 16, &error), error);
 }
 
-#define TEXTURED(use) \
-    "'images':[{'uri':'four%20colours.png'}],'textures':[{'source':0}],'extensionsUsed':['KHR_texture_transform']," \
-    "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0.216,1,1],'baseColorTexture':{'index':0" use "}}}]"
+#define TEXTURED(use)                                                                                        \
+    "'images':[{'uri':'four%20colours.png'}],'textures':[{'source':0}],'extensionsUsed':['KHR_texture_"      \
+    "transform'],"                                                                                           \
+    "'materials':[{'pbrMetallicRoughness':{'baseColorFactor':[1,0.216,1,1],'baseColorTexture':{'index':"     \
+    "0" use "}}}]"
 
 TEST(a_gltf_texture_is_upright_tinted_and_transformed) {
     save_quarters("four colours.png", 255);
@@ -98,8 +101,10 @@ TEST(a_gltf_texture_is_upright_tinted_and_transformed) {
     assert_colour(&seen, 10, 85, 0, 0, 255);
     // By the standard, this takes (u, v) to (v + 0.5, 1 - u).
     SW_AUTO(sw_splats) *turned = read_splats(
-        save_gltf("{'mesh':0}", nullptr,
-                  TEXTURED(",'extensions':{'KHR_texture_transform':{'offset':[0.5,1],'rotation':1.5707963}}")), 0);
+        save_gltf(
+            "{'mesh':0}", nullptr,
+            TEXTURED(",'extensions':{'KHR_texture_transform':{'offset':[0.5,1],'rotation':1.5707963}}")),
+        0);
     seen = look_down(turned, 0.5f, 0.5f);
     assert_colour(&seen, 10, 10, 255, 128, 255);
     assert_colour(&seen, 85, 10, 0, 128, 0);
@@ -110,8 +115,10 @@ static const char *save_obj(const char *materials, const char *texture) {
     char text[1024];
     sprintf(text, "newmtl wall\nKd 0 0 0\nmap_Kd %s\n", texture);
     save_text("in/wall.mtl", text);
-    sprintf(text, "mtllib %s\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
-            "usemtl wall\nf 1/1 2/2 3/3 4/4\n", materials);
+    sprintf(text,
+            "mtllib %s\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+            "usemtl wall\nf 1/1 2/2 3/3 4/4\n",
+            materials);
     return save_text("in/room.obj", text);
 }
 
@@ -142,12 +149,13 @@ TEST(no_name_leads_outside_the_folder) {
     assert_no_scene(save_obj("wall.mtl", "maps\\..\\..\\outside.png"), "outside its folder");
     assert_no_scene(save_obj("wall.mtl", scratch_path("outside.png")), "outside its folder");
     assert_no_scene(save_obj("../outside.mtl", "maps/first.png"), "outside its folder");
-    save_bytes("in/deep.bin", (float[20]){}, 80);
+    save_data("in/deep.bin", (float[20]){}, 80);
     assert_no_scene(save_gltf("{'mesh':0}", scratch_path("in/deep.bin"), nullptr), "outside its folder");
 }
 
 TEST(a_changed_texture_changes_the_fingerprint) {
-    const char *paths[] = {save_obj("wall.mtl", "maps/first.png"), save_gltf("{'mesh':0}", nullptr, TEXTURED(""))};
+    const char *paths[] = {save_obj("wall.mtl", "maps/first.png"),
+                           save_gltf("{'mesh':0}", nullptr, TEXTURED(""))};
     for (int i = 0; i < 2; i++) {
         uint64_t hash[3];
         for (int version = 0; version < 3; version++) {
@@ -160,9 +168,11 @@ TEST(a_changed_texture_changes_the_fingerprint) {
 }
 
 TEST(textures_that_cannot_be_read_are_named_but_do_not_stop_collisions) {
-    static const char *const CASES[][2] = {
-        {"\xabKTX 20", "Basis"}, {"BM....", "BMP"}, {"\x89PNG\r\n\x1a\n", "cut off"}, {"\xff\xd8\xff", "cut off"},
-        {"version https://git-lfs", "LFS"}};
+    static const char *const CASES[][2] = {{"\xabKTX 20", "Basis"},
+                                           {"BM....", "BMP"},
+                                           {"\x89PNG\r\n\x1a\n", "cut off"},
+                                           {"\xff\xd8\xff", "cut off"},
+                                           {"version https://git-lfs", "LFS"}};
     for (size_t i = 0; i < SW_COUNT(CASES); i++) {
         sw_error error;
         save_text("in/odd", CASES[i][0]);
@@ -172,9 +182,10 @@ TEST(textures_that_cannot_be_read_are_named_but_do_not_stop_collisions) {
     assert_no_scene(save_obj("lost.mtl", "odd"), "lost.mtl, which is missing");
     sw_mesh_destroy(read_mesh(scratch_path("in/room.obj")));
     const char *path = save_gltf("{'mesh':0}", nullptr,
-        "'extensionsRequired':['KHR_texture_basisu'],'extensionsUsed':['KHR_texture_basisu'],'images':[{'uri':'a.ktx2'}],"
-        "'textures':[{'extensions':{'KHR_texture_basisu':{'source':0}}}],"
-        "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]");
+                                 "'extensionsRequired':['KHR_texture_basisu'],'extensionsUsed':['KHR_texture_"
+                                 "basisu'],'images':[{'uri':'a.ktx2'}],"
+                                 "'textures':[{'extensions':{'KHR_texture_basisu':{'source':0}}}],"
+                                 "'materials':[{'pbrMetallicRoughness':{'baseColorTexture':{'index':0}}}]");
     assert_no_scene(path, "Basis-compressed");
     sw_mesh_destroy(read_mesh(path));
 }
@@ -194,22 +205,27 @@ TEST(bad_files_are_refused_with_the_cause) {
         {"a.ply", PLY_HEADER(1) SQUARE "0 3 0 1 4\n", "names vertex 4"},
         {"a.ply", PLY_HEADER(0) SQUARE, "no triangles"},
         {"a.glb", "glTF\2", "cut off"},
-        {"a.gltf", "{\"asset\":{\"version\":\"1.0\"}}", "glTF 2"},
+        {"a.gltf", "{\"asset\":{\"version\":\"1.0\"}}", "version 1.0"},
         {"a.fbx", "Kaydara FBX Binary", "OBJ, PLY, STL, glTF or GLB"},
     };
     sw_error error;
     for (size_t i = 0; i < SW_COUNT(CASES); i++) {
-        assert_refused(sw_mesh_read(save_text(CASES[i][0], CASES[i][1]), nullptr, &error), error, CASES[i][2]);
+        assert_refused(sw_mesh_read(save_text(CASES[i][0], CASES[i][1]), nullptr, &error), error,
+                       CASES[i][2]);
         assert_non_null(strstr(error.message, CASES[i][0]));
     }
-    assert_refused(sw_mesh_read(save_gltf("{'mesh':0,'children':[0]}", nullptr, nullptr), nullptr, &error), error, "tree");
-    assert_refused(sw_mesh_read(save_gltf("{'mesh':0}", "lost.bin", nullptr), nullptr, &error), error, "lost.bin");
+    assert_refused(sw_mesh_read(save_gltf("{'mesh':0,'children':[0]}", nullptr, nullptr), nullptr, &error),
+                   error, "tree");
+    assert_refused(sw_mesh_read(save_gltf("{'mesh':0}", "lost.bin", nullptr), nullptr, &error), error,
+                   "lost.bin");
 }
 
 TEST(a_hollow_quad_is_cut_inside_itself_and_unmeasured_vertices_are_left_out) {
-    SW_AUTO(sw_mesh) *dart = read_mesh(save_text("dart.ply", PLY_HEADER(1) "0 0 0\n2 1 0\n4 0 0\n2 3 0\n0 4 0 1 2 3\n"));
+    SW_AUTO(sw_mesh) *dart =
+        read_mesh(save_text("dart.ply", PLY_HEADER(1) "0 0 0\n2 1 0\n4 0 0\n2 3 0\n0 4 0 1 2 3\n"));
     for (int i = 0; i < 2; i++) assert_int_equal(dart->triangle[i][0], 1);
-    SW_AUTO(sw_mesh) *torn = read_mesh(save_text("torn.ply", PLY_HEADER(2) "0 0 0\n1 0 0\n1 1 0\nnan 1 0\n0 3 0 2 3\n0 3 0 1 2\n"));
+    SW_AUTO(sw_mesh) *torn = read_mesh(
+        save_text("torn.ply", PLY_HEADER(2) "0 0 0\n1 0 0\n1 1 0\nnan 1 0\n0 3 0 2 3\n0 3 0 1 2\n"));
     assert_int_equal(torn->triangle_count, 1);
     assert_int_equal(torn->triangle[0][1], 1);
     assert_true(sw_is_finite(torn->vertex[3]));
@@ -217,15 +233,15 @@ TEST(a_hollow_quad_is_cut_inside_itself_and_unmeasured_vertices_are_left_out) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(text_formats_keep_their_axes_and_survey_coordinates),
-cmocka_unit_test(nested_node_transforms_are_applied_in_full_precision),
-cmocka_unit_test(a_gltf_texture_is_upright_tinted_and_transformed),
-cmocka_unit_test(textures_are_found_as_windows_names_them),
-cmocka_unit_test(no_name_leads_outside_the_folder),
-cmocka_unit_test(a_changed_texture_changes_the_fingerprint),
-cmocka_unit_test(textures_that_cannot_be_read_are_named_but_do_not_stop_collisions),
-cmocka_unit_test(bad_files_are_refused_with_the_cause),
-cmocka_unit_test(a_hollow_quad_is_cut_inside_itself_and_unmeasured_vertices_are_left_out),
+        cmocka_unit_test(text_formats_keep_their_axes_and_survey_coordinates),
+        cmocka_unit_test(nested_node_transforms_are_applied_in_full_precision),
+        cmocka_unit_test(a_gltf_texture_is_upright_tinted_and_transformed),
+        cmocka_unit_test(textures_are_found_as_windows_names_them),
+        cmocka_unit_test(no_name_leads_outside_the_folder),
+        cmocka_unit_test(a_changed_texture_changes_the_fingerprint),
+        cmocka_unit_test(textures_that_cannot_be_read_are_named_but_do_not_stop_collisions),
+        cmocka_unit_test(bad_files_are_refused_with_the_cause),
+        cmocka_unit_test(a_hollow_quad_is_cut_inside_itself_and_unmeasured_vertices_are_left_out),
     };
     return cmocka_run_group_tests(tests, make_folders, nullptr);
 }

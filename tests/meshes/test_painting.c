@@ -3,7 +3,7 @@
 #include "scenes/meshes/mesh.h"
 #include "tests/meshes/looking.h"
 
-constexpr int TEXELS = 250;   // along a square metre
+constexpr int TEXELS = 250;     // along a square metre
 constexpr float STRIPE = 0.04f; // m
 
 // Black stripes on the left, and white on the right.
@@ -18,7 +18,7 @@ static void save_stripes(void) {
     size_t size;
     SW_AUTO_FREE uint8_t *jpeg = sw_jpeg_encode(image->rgb, TEXELS, TEXELS, 98, &size, &error);
     assert_ok(jpeg, error);
-    save_bytes("stripes.jpg", jpeg, size);
+    save_data("stripes.jpg", jpeg, size);
     save_text("floor.mtl", "newmtl floor\nmap_Kd stripes.jpg\n");
 }
 
@@ -48,7 +48,8 @@ static sw_splats *paint(const char *path, size_t budget) {
     sw_error error;
     sw_source source = {(char *)path};
     [[gnu::cleanup(sw_coloured_mesh_release)]] sw_coloured_mesh coloured = {};
-    assert_ok(sw_file_map(path, &source.file, &error) && sw_mesh_import(&source, true, &coloured, &error), error);
+    assert_ok(sw_file_map(path, &source.file, &error) && sw_mesh_import(&source, true, &coloured, &error),
+              error);
     sw_file_unmap(&source.file);
     sw_splats *splats = sw_mesh_to_splats(&coloured, path, budget, nullptr, &error);
     assert_ok(splats, error);
@@ -58,7 +59,8 @@ static sw_splats *paint(const char *path, size_t budget) {
 TEST(triangles_of_any_size_and_shape_leave_no_holes) {
     static const int GRIDS[][2] = {{1, 1}, {7, 7}, {30, 30}, {100, 100}, {2, 90}};
     for (size_t i = 0; i < 2 * SW_COUNT(GRIDS); i++) {
-        SW_AUTO(sw_splats) *splats = paint(save_floor(GRIDS[i / 2][0], GRIDS[i / 2][1], true), i % 2 ? 3000 : 60'000);
+        SW_AUTO(sw_splats) *splats =
+            paint(save_floor(GRIDS[i / 2][0], GRIDS[i / 2][1], true), i % 2 ? 3000 : 60'000);
         assert_between(least_cover(splats, 0.5f, 0.5f), 0.85, 1);
     }
 }
@@ -68,12 +70,13 @@ TEST(a_texture_is_sharp_from_flying_distance) {
     const picture seen = look_down(splats, 0.5f, 0.5f);
     for (int i = 0; i < SIDE * SIDE; i++) {
         const float x = 0.2f + 0.6f * (i % SIDE + 0.5f) / SIDE, blur = 0.011f; // m, under two pixels
-        if (is_dark(x - blur) == is_dark(x + blur)) assert_near(seen.rgb[i / SIDE][i % SIDE][1], is_dark(x) ? 0 : 255, 25);
+        if (is_dark(x - blur) == is_dark(x + blur))
+            assert_near(seen.rgb[i / SIDE][i % SIDE][1], is_dark(x) ? 0 : 255, 25);
     }
 }
 
 TEST(the_budget_is_kept_and_spent_on_detail) {
-    const char *path = save_floor(25, 25, true);
+    const char *path = save_floor(10, 10, true);
     for (size_t budget = 10'000; budget <= 40'000; budget *= 2) {
         SW_AUTO(sw_splats) *splats = paint(path, budget);
         assert_between(splats->count, 0.55 * budget, 1.05 * budget);
@@ -86,10 +89,12 @@ TEST(the_budget_is_kept_and_spent_on_detail) {
 
 TEST(vertex_colours_are_blended_across_a_quad) {
     SW_AUTO(sw_splats) *splats = read_splats(
-        save_text("quad.ply", "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
+        save_text("quad.ply",
+                  "ply\nformat ascii 1.0\nelement vertex 4\nproperty float x\nproperty float y\n"
                   "property float z\nproperty uchar red\nproperty uchar green\nproperty uchar blue\n"
                   "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
-                  "0 0 0 0 0 51\n1 0 0 255 0 51\n1 1 0 255 255 51\n0 1 0 0 255 51\n4 0 1 2 3\n"), 0);
+                  "0 0 0 0 0 51\n1 0 0 255 0 51\n1 1 0 255 255 51\n0 1 0 0 255 51\n4 0 1 2 3\n"),
+        0);
     for (const sw_splat *splat = splats->splat; splat < splats->splat + splats->count; splat++) {
         assert_near(splat->colour[0], splat->centre.x, 1e-3);
         assert_near(splat->colour[1], splat->centre.y, 1e-3);
@@ -113,11 +118,11 @@ TEST(a_mesh_without_colours_shows_its_corners) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(triangles_of_any_size_and_shape_leave_no_holes),
-cmocka_unit_test(a_texture_is_sharp_from_flying_distance),
-cmocka_unit_test(the_budget_is_kept_and_spent_on_detail),
-cmocka_unit_test(vertex_colours_are_blended_across_a_quad),
-cmocka_unit_test(a_mesh_without_colours_shows_its_corners),
+        cmocka_unit_test(triangles_of_any_size_and_shape_leave_no_holes),
+        cmocka_unit_test(a_texture_is_sharp_from_flying_distance),
+        cmocka_unit_test(the_budget_is_kept_and_spent_on_detail),
+        cmocka_unit_test(vertex_colours_are_blended_across_a_quad),
+        cmocka_unit_test(a_mesh_without_colours_shows_its_corners),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -225,9 +225,9 @@ TEST(what_is_not_a_splat_file_is_named) {
     assert_refused(is_read("v 1 2 3\n"), error, "not a known kind");
     assert_refused(is_read("version https://git-lfs.github.com/spec/v1\n"), error, "git lfs pull");
     assert_refused(is_read("ply\nformat ascii 1.0\nelement vertex 1\nproperty float x\nend_header\n1"), error,
-                   "point cloud");
+                   "no vertices with x, y and z");
     assert_refused(is_read("ply\nformat ascii 1.0\nelement vertex 1\nelement face 1\nend_header\n"), error,
-                   "a mesh");
+                   "no vertices with x, y and z");
     assert_refused(is_read("ply\nformat ascii 1.0\nelement vertex 1\nproperty float rot_0\nend_header\n1"),
                    error, "lacks x, y and z");
     assert_refused(read_discs("", "-1", DISC), error, "Line 4");
