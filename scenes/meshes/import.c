@@ -65,8 +65,9 @@ static bool open_scene(importing *job, sw_error *error) {
         ready = (job->gltf = sw_gltf_mesh_index(source, error)) != nullptr;
     if (!ready) return false;
     job->folder.names_are_uris = job->gltf;
-    const sw_mapped_file contents =
+    sw_mapped_file contents =
         moved ? (sw_mapped_file){(uint8_t *)moved, size} : sw_without_byte_order_mark(source->file);
+    if (is_format(source, ".stl")) contents.size = sw_min_size(contents.size, sw_binary_stl_size(&contents));
     job->scene = sw_mesh_folder_import(&job->folder, contents, sw_mesh_import_extension(source), error);
     return job->scene;
 }

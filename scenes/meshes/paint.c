@@ -16,6 +16,8 @@ constexpr float UNTEXTURED = 3;            // times the sharpest spacing, which 
 constexpr float OVERHANG = 1.5f;           // times the finest spacing: a patch's outermost splats have that
 constexpr float WIDEST = 4;                // times the finest; wider splats would miss thin lines
 
+constexpr float CALM_SPACING = 1.25f; // times the calm around a facet, beyond which its splats have faded
+constexpr float WIDEST_CALM = 16;     // times the sharpest spacing; wider splats would spoil depth
 constexpr double MOST_TEXELS = 400e6; // on the whole surface
 
 static const char CHOOSING_STAGE[] = "Choosing the detail";
@@ -143,9 +145,10 @@ static void lay_patches(const painter *job, float spacing) {
     for (size_t i = 0; i < job->count; i++) {
         const float texel = job->facet[i].texel;
         const float finest = sw_max(sw_min(TEXELS_IN_A_SPLAT * texel, UNTEXTURED * job->sharpest), spacing);
-        const float needed = sw_clamp(job->facet[i].calm / 2, finest, WIDEST * finest);
-        job->patch[i] =
-            (sw_patch){.widest = WIDEST * finest, .finest = needed, .overhang = OVERHANG * needed};
+        const float needed =
+            sw_max(sw_min(CALM_SPACING * job->facet[i].calm, WIDEST_CALM * job->sharpest), finest);
+        job->patch[i] = (sw_patch){
+            .widest = sw_max(WIDEST * finest, needed), .finest = needed, .overhang = OVERHANG * needed};
         sw_shape_patch(job->coloured->mesh, &job->facet[i], &job->patch[i]);
     }
 }

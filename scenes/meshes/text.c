@@ -61,8 +61,7 @@ bool sw_obj_check_whole(const sw_source *source, sw_error *error) {
     return corners >= 3 || cut_off(source, error);
 }
 
-// The bytes that a binary STL file's header promises.
-static size_t binary_stl_size(const sw_mapped_file *file) {
+size_t sw_binary_stl_size(const sw_mapped_file *file) {
     uint32_t triangles = 0;
     if (file->size >= STL_HEADER_SIZE)
         memcpy(&triangles, file->bytes + STL_HEADER_SIZE - 4, sizeof triangles);
@@ -72,7 +71,7 @@ static size_t binary_stl_size(const sw_mapped_file *file) {
 // Some programs start a binary file with "solid" too.
 bool sw_is_text_stl(const sw_source *source) {
     sw_span text = sw_file_text(&source->file);
-    return binary_stl_size(&source->file) != source->file.size && is_word(take_word(&text), "solid");
+    return sw_binary_stl_size(&source->file) > source->file.size && is_word(take_word(&text), "solid");
 }
 
 bool sw_stl_check_whole(const sw_source *source, sw_error *error) {
@@ -81,7 +80,7 @@ bool sw_stl_check_whole(const sw_source *source, sw_error *error) {
     const size_t tail = sw_min_size(file->size, LAST_LINE);
     const bool whole = sw_is_text_stl(source)
                            ? memmem(file->bytes + file->size - tail, tail, "endsolid", 8) != nullptr
-                           : binary_stl_size(file) <= file->size;
+                           : sw_binary_stl_size(file) <= file->size;
     return whole || cut_off(source, error);
 }
 

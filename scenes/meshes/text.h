@@ -9,6 +9,9 @@
 
 bool sw_is_text_stl(const sw_source *source);
 
+// The bytes that a binary STL file's header promises. Assimp refuses any padding after them.
+size_t sw_binary_stl_size(const sw_mapped_file *file);
+
 // Assimp reads floats, which cannot hold survey coordinates. So this chooses an origin for the lines that
 // start with `keyword`, and unless it is zero gives the text relative to it, to be released with free().
 [[nodiscard]] bool sw_text_move_to_origin(const sw_source *source, const char *keyword, double origin[3],

@@ -45,6 +45,14 @@ TEST(text_formats_keep_their_axes_and_survey_coordinates) {
     }
 }
 
+TEST(a_binary_stl_may_start_like_text_and_be_padded) {
+    uint8_t file[84 + 2 * 50 + 7] = "solid wall";
+    file[80] = 2;
+    memcpy(file + 96, (float[]){1, 2, 3, 3, 2, 3, 3, 3, 3}, 36);
+    memcpy(file + 146, (float[]){1, 2, 3, 3, 3, 3, 1, 3, 3}, 36);
+    assert_rectangle(save_data("wall.stl", file, sizeof file), 1, 2, 3);
+}
+
 // A unit square in the plane z = 0, with texture coordinates.
 static const char *save_gltf(const char *nodes, const char *buffer, const char *more) {
     static const float CORNERS[] = {0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 1, 1, 1, 0, 0, 1, 0};
@@ -234,6 +242,7 @@ TEST(a_hollow_quad_is_cut_inside_itself_and_unmeasured_vertices_are_left_out) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_formats_keep_their_axes_and_survey_coordinates),
+        cmocka_unit_test(a_binary_stl_may_start_like_text_and_be_padded),
         cmocka_unit_test(nested_node_transforms_are_applied_in_full_precision),
         cmocka_unit_test(a_gltf_texture_is_upright_tinted_and_transformed),
         cmocka_unit_test(textures_are_found_as_windows_names_them),
