@@ -1,6 +1,7 @@
-foreach(name flights gpu_work)
+foreach(name flights formats gpu_work)
     add_executable(bench_${name} ${name}.c)
     set_target_properties(bench_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()
 target_link_libraries(bench_flights PRIVATE splatwing m)
+target_link_libraries(bench_formats PRIVATE test_support)
 target_link_libraries(bench_gpu_work PRIVATE renderer_rig)

@@ -2,7 +2,7 @@
 // trainer.
 #pragma once
 
-#include "splatwing/base.h"
+#include "scenes/formats/transform.h"
 
 constexpr size_t SW_MAX_PHOTOS_JSON = 256 << 20; // bytes
 
@@ -11,11 +11,6 @@ typedef struct sw_photo {
     double position[3];
     sw_vec3 right, up; // of the picture, each 1 long
 } sw_photo;
-
-// point' = matrix * (point, 1)
-typedef struct sw_affine {
-    double matrix[3][4];
-} sw_affine;
 
 typedef struct sw_photos {
     size_t count, capacity;

@@ -153,6 +153,7 @@ bool sw_bundle_open(sw_bundle *bundle, const char *path, sw_error *error) {
     [[gnu::cleanup(sw_member_release)]] sw_member index = {};
     if (!bundle->path || !map_member(path, &index, error)) return false;
     bundle->zipped = sw_is_zip(&index.file);
+    bundle->size = index.file.size;
     bundle->folder = bundle->zipped ? find_folder_in_zip(path, error) : folder_of(path, error);
     if (!bundle->folder) return false;
     if (bundle->zipped) {

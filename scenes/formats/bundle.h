@@ -11,6 +11,7 @@ typedef struct sw_bundle {
     char *path;   // of the index, or of the zip
     char *folder; // what goes before a member's name, on disk or in the zip
     bool zipped;
+    size_t size; // of the file at `path`
     json_t *index;
 } sw_bundle;
 

@@ -140,7 +140,7 @@ static bool has_logarithmic_scales(const reading *job) {
     for (const part *each = job->part; each < job->part + job->parts; each++)
         for (size_t row = 0; row < each->scale.count; row += sw_origin_stride(each->count), seen++) {
             float scale[3];
-            sw_accessor_read(&each->scale, row, scale);
+            sw_accessor_read(&each->scale, row, row + 1, scale, 0);
             negative += scale[0] < 0 || scale[1] < 0 || scale[2] < 0;
         }
     return 10 * negative > seen;
@@ -162,39 +162,47 @@ static void move_to_origin(reading *job) {
         while (i >= each->first + each->count) each++;
         float stored[3];
         double centre[3];
-        if (each->centre.bytes) sw_accessor_read(&each->centre, i - each->first, stored);
+        if (each->centre.bytes)
+            sw_accessor_read(&each->centre, i - each->first, i - each->first + 1, stored, 0);
         sw_affine_apply(&each->to_world,
                         each->centre.bytes ? sw_vec3_from(stored) : job->splats->splat[i].centre, centre);
         sw_origin_sample(&samples, centre);
     }
     sw_origin_choose(&samples, job->splats->origin);
     for (size_t i = 0; i < job->parts; i++)
-        for (int axis = 0; axis < 3; axis++) job->part[i].to_world.row[axis][3] -= job->splats->origin[axis];
+        for (int axis = 0; axis < 3; axis++)
+            job->part[i].to_world.matrix[axis][3] -= job->splats->origin[axis];
 }
 
-static void decode_row(const reading *job, const part *from, size_t row) {
-    sw_splat *splat = &job->splats->splat[from->first + row];
-    float centre[3], scale[3], xyzw[4], rgba[4], sh[SW_MAX_SH_VALUES];
-    sw_accessor_read(&from->centre, row, centre);
-    sw_accessor_read(&from->scale, row, scale);
-    sw_accessor_read(&from->rotation, row, xyzw);
-    if (from->rgba.bytes) sw_accessor_read(&from->rgba, row, rgba);
-    if (from->dc.bytes) sw_accessor_read(&from->dc, row, rgba);
-    if (from->opacity.bytes) sw_accessor_read(&from->opacity, row, &rgba[3]);
-    for (int i = 0; i < 3; i++) {
-        if (job->logarithmic_scales) scale[i] = sw_exp(scale[i]);
-        if (from->dc.bytes) rgba[i] = sw_colour_from_dc(rgba[i]);
-    }
-    *splat = (sw_splat){sw_vec3_from(centre),
-                        sw_vec3_from(scale),
-                        sw_quat_from_xyzw(xyzw),
-                        rgba[3],
-                        {rgba[0], rgba[1], rgba[2]}};
-    if (from->sh_degree == 0) return;
+// Few enough to stay in the cache while one attribute after another is read.
+constexpr size_t BATCH_ROWS = 64;
+
+static void decode_batch(const reading *job, const part *from, size_t first, size_t end) {
+    struct {
+        float centre[3], scale[3], xyzw[4], rgba[4], sh[SW_MAX_SH_VALUES];
+    } batch[BATCH_ROWS], *row = batch;
+    sw_accessor_read(&from->centre, first, end, row->centre, sizeof *row);
+    sw_accessor_read(&from->scale, first, end, row->scale, sizeof *row);
+    sw_accessor_read(&from->rotation, first, end, row->xyzw, sizeof *row);
+    if (from->rgba.bytes) sw_accessor_read(&from->rgba, first, end, row->rgba, sizeof *row);
+    if (from->dc.bytes) sw_accessor_read(&from->dc, first, end, row->rgba, sizeof *row);
+    if (from->opacity.bytes) sw_accessor_read(&from->opacity, first, end, &row->rgba[3], sizeof *row);
     for (int term = 0; term < sw_sh_terms(from->sh_degree); term++)
-        sw_accessor_read(&from->sh[term], row, sh + 3 * term);
-    sw_to_halves(job->splats->sh + (from->first + row) * sw_sh_values(job->sh_degree), sh,
-                 sw_sh_values(from->sh_degree));
+        sw_accessor_read(&from->sh[term], first, end, &row->sh[3 * term], sizeof *row);
+    for (size_t i = from->first + first; i < from->first + end; i++, row++) {
+        sw_splat *splat = &job->splats->splat[i];
+        for (int k = 0; k < 3; k++) {
+            if (job->logarithmic_scales) row->scale[k] = sw_exp(row->scale[k]);
+            splat->colour[k] = from->dc.bytes ? sw_colour_from_dc(row->rgba[k]) : row->rgba[k];
+        }
+        splat->centre = sw_vec3_from(row->centre);
+        splat->sigma = sw_vec3_from(row->scale);
+        splat->rotation = sw_quat_from_xyzw(row->xyzw);
+        splat->opacity = row->rgba[3];
+        if (from->sh_degree)
+            sw_to_halves(job->splats->sh + i * sw_sh_values(job->sh_degree), row->sh,
+                         sw_sh_values(from->sh_degree));
+    }
 }
 
 // The harmonics are scaled by the curve's slope, which is right for small changes of colour.
@@ -213,10 +221,10 @@ static void encode_as_srgb(sw_splats *splats, size_t row) {
 static bool decode_block(void *context, size_t number, sw_error *) {
     const reading *job = context;
     const block rows = job->block[number];
-    for (size_t row = rows.first; row < rows.end; row++) {
-        if (!rows.part->spz.bytes) decode_row(job, rows.part, row);
-        if (rows.part->linear_light) encode_as_srgb(job->splats, rows.part->first + row);
-    }
+    for (size_t row = rows.first; !rows.part->spz.bytes && row < rows.end; row += BATCH_ROWS)
+        decode_batch(job, rows.part, row, sw_min_size(row + BATCH_ROWS, rows.end));
+    for (size_t row = rows.first; rows.part->linear_light && row < rows.end; row++)
+        encode_as_srgb(job->splats, rows.part->first + row);
     sw_splats_transform(job->splats, rows.part->first + rows.first, rows.part->first + rows.end,
                         &rows.part->to_world);
     return true;

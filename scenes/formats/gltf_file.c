@@ -173,20 +173,30 @@ bool sw_gltf_accessor(sw_gltf *gltf, const json_t *number, sw_accessor *accessor
     return true;
 }
 
-static float to_float(const sw_accessor *accessor, float whole, float top) {
-    return accessor->normalised ? sw_max(whole / top, -1) : whole;
+static float read_whole_number(const sw_accessor *accessor, const uint8_t *row, int component) {
+    float value, top;
+    switch (accessor->type) {
+    case INT8: value = SW_LOAD(int8_t, row + component), top = INT8_MAX; break;
+    case UINT8: value = row[component], top = UINT8_MAX; break;
+    case INT16: value = SW_LOAD(int16_t, row + 2 * component), top = INT16_MAX; break;
+    case UINT16: value = SW_LOAD(uint16_t, row + 2 * component), top = UINT16_MAX; break;
+    default: value = SW_LOAD(uint32_t, row + 4 * component), top = 0x1p32f;
+    }
+    return accessor->normalised ? sw_max(value / top, -1) : value;
 }
 
-void sw_accessor_read(const sw_accessor *accessor, size_t row, float *values) {
-    const uint8_t *at = accessor->bytes + row * accessor->stride;
-    for (int i = 0; i < accessor->components; i++) switch (accessor->type) {
-        case FLOAT32: values[i] = SW_LOAD(float, at + 4 * i); break;
-        case INT8: values[i] = to_float(accessor, SW_LOAD(int8_t, at + i), INT8_MAX); break;
-        case UINT8: values[i] = to_float(accessor, at[i], UINT8_MAX); break;
-        case INT16: values[i] = to_float(accessor, SW_LOAD(int16_t, at + 2 * i), INT16_MAX); break;
-        case UINT16: values[i] = to_float(accessor, SW_LOAD(uint16_t, at + 2 * i), UINT16_MAX); break;
-        default: values[i] = to_float(accessor, SW_LOAD(uint32_t, at + 4 * i), 0x1p32f);
-        }
+void sw_accessor_read(const sw_accessor *accessor, size_t first, size_t end, void *values, size_t spacing) {
+    const sw_accessor from = *accessor; // a copy, which the writes cannot be taken to change
+    for (size_t row = first; row < end; row++) {
+        const uint8_t *stored = from.bytes + row * from.stride;
+        float *value = (float *)((uint8_t *)values + (row - first) * spacing);
+        if (from.type == FLOAT32 && from.components == 3) // nearly all of a file
+            memcpy(value, stored, 3 * sizeof *value);
+        else
+            for (int i = 0; i < from.components; i++)
+                value[i] = from.type == FLOAT32 ? SW_LOAD(float, stored + 4 * i)
+                                                : read_whole_number(&from, stored, i);
+    }
 }
 
 // Leaves `numbers` as they are if the key is absent.
@@ -206,16 +216,16 @@ static bool read_transform(const json_t *node, sw_affine *map) {
         !read_numbers(node, "rotation", q, 4) || !read_numbers(node, "scale", scale, 3))
         return false;
     if (json_object_get(node, "matrix")) {
-        for (int i = 0; i < 12; i++) map->row[i % 3][i / 3] = by_columns[i / 3 * 4 + i % 3];
+        for (int i = 0; i < 12; i++) map->matrix[i % 3][i / 3] = by_columns[i / 3 * 4 + i % 3];
         return true;
     }
     const double twice = 2 / (q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
     for (int i = 0; i < 3; i++) {
         const int j = (i + 1) % 3, k = (i + 2) % 3;
-        map->row[i][i] = scale[i] * (1 - twice * (q[j] * q[j] + q[k] * q[k]));
-        map->row[j][i] = scale[i] * twice * (q[i] * q[j] + q[k] * q[3]);
-        map->row[k][i] = scale[i] * twice * (q[i] * q[k] - q[j] * q[3]);
-        map->row[i][3] = shift[i];
+        map->matrix[i][i] = scale[i] * (1 - twice * (q[j] * q[j] + q[k] * q[k]));
+        map->matrix[j][i] = scale[i] * twice * (q[i] * q[j] + q[k] * q[3]);
+        map->matrix[k][i] = scale[i] * twice * (q[i] * q[k] - q[j] * q[3]);
+        map->matrix[i][3] = shift[i];
     }
     return isfinite(twice);
 }

@@ -31,8 +31,8 @@ void sw_gltf_close(sw_gltf *gltf);
 [[nodiscard]] bool sw_gltf_accessor(sw_gltf *gltf, const json_t *number, sw_accessor *accessor,
                                     sw_error *error);
 
-// Writes the accessor's `components` values.
-void sw_accessor_read(const sw_accessor *accessor, size_t row, float *values);
+// Writes the components of rows `first` to `end` - 1, with `spacing` bytes from one row's to the next's.
+void sw_accessor_read(const sw_accessor *accessor, size_t first, size_t end, void *values, size_t spacing);
 
 typedef bool sw_primitive_visitor(void *context, const json_t *primitive, const sw_affine *to_world,
                                   sw_error *error);

@@ -1,7 +1,6 @@
 #include "scenes/formats/ply_table.h"
 
-#include "core/error.h"
-#include "core/maths.h"
+#include "scenes/formats/decoding.h"
 #include "scenes/jobs.h"
 
 #include <string.h>
@@ -153,29 +152,27 @@ int sw_ply_find_column(const sw_ply_element *element, const char *name) {
     return -1;
 }
 
+static inline double load_number(sw_ply_type type, const uint8_t *little_endian) {
+    switch (type) {
+    case SW_PLY_INT8: return SW_LOAD(int8_t, little_endian);
+    case SW_PLY_UINT8: return *little_endian;
+    case SW_PLY_INT16: return SW_LOAD(int16_t, little_endian);
+    case SW_PLY_UINT16: return SW_LOAD(uint16_t, little_endian);
+    case SW_PLY_INT32: return SW_LOAD(int32_t, little_endian);
+    case SW_PLY_UINT32: return SW_LOAD(uint32_t, little_endian);
+    case SW_PLY_FLOAT32: return SW_LOAD(float, little_endian);
+    default: return SW_LOAD(double, little_endian);
+    }
+}
+
 static bool take_binary(const sw_ply *ply, sw_ply_type type, const uint8_t **cursor, double *value) {
     const size_t size = TYPES[type].size;
     if ((size_t)(ply->end - *cursor) < size) return false;
-    union {
-        uint8_t bytes[8];
-        int8_t int8;
-        int16_t int16;
-        int32_t int32;
-        uint32_t uint32;
-        float float32;
-        double float64;
-    } stored = {.float64 = 0};
-    for (size_t i = 0; i < size; i++)
-        stored.bytes[i] = (*cursor)[ply->encoding == SW_PLY_BIG_ENDIAN ? size - 1 - i : i];
+    uint8_t reversed[sizeof(double)] = {};
+    for (size_t i = 0; ply->encoding == SW_PLY_BIG_ENDIAN && i < size; i++)
+        reversed[i] = (*cursor)[size - 1 - i];
+    *value = load_number(type, ply->encoding == SW_PLY_BIG_ENDIAN ? reversed : *cursor);
     *cursor += size;
-    switch (type) {
-    case SW_PLY_INT8: *value = stored.int8; break;
-    case SW_PLY_INT16: *value = stored.int16; break;
-    case SW_PLY_INT32: *value = stored.int32; break;
-    case SW_PLY_FLOAT32: *value = stored.float32; break;
-    case SW_PLY_FLOAT64: *value = stored.float64; break;
-    default: *value = stored.uint32;
-    }
     return true;
 }
 
@@ -230,6 +227,15 @@ bool sw_ply_read_row(const sw_ply *ply, const sw_ply_element *element, const uin
         *cursor += element->row_size;
         return true;
     }
+    if (ply->encoding == SW_PLY_LITTLE_ENDIAN && !element->has_lists) {
+        for (int column = 0; column < element->columns; column++) {
+            const sw_ply_property *property = &element->property[column];
+            values[column] =
+                (float)(load_number(property->type, *cursor + property->offset) - property->origin);
+        }
+        *cursor += element->row_size;
+        return true;
+    }
     double precise[SW_PLY_MAX_PROPERTIES];
     if (!read_precise_row(ply, element, cursor, precise)) return false;
     for (int column = 0; column < element->columns; column++)
@@ -281,8 +287,10 @@ const uint8_t **sw_ply_find_blocks(const sw_ply *ply, const sw_ply_element *elem
 void sw_ply_choose_origin(sw_ply *ply, const sw_ply_element *element, const uint8_t *const *block_start,
                           double origin[3]) {
     int column[3];
-    for (int axis = 0; axis < 3; axis++)
+    for (int axis = 0; axis < 3; axis++) {
         column[axis] = sw_ply_find_column(element, (char[]){'x' + axis, '\0'});
+        if (column[axis] < 0) return;
+    }
     sw_origin_samples samples = {};
     const size_t stride = sw_origin_stride(element->rows);
     for (size_t row = 0; row < element->rows; row += stride) {

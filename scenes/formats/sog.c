@@ -232,7 +232,9 @@ static bool open_part(sw_sog *sog, const char *path, sw_error *error) {
         return sw_fail_index(&sog->bundle, "count", error);
     sog->count = (size_t)count;
     picture first = {};
-    return sw_check_splat_count(path, sog->count, error) &&
+    // A zip's count bounds what is inflated from it, so it is checked first.
+    return (sog->bundle.zipped ? sw_check_compressed_count(path, sog->count, sog->bundle.size, error)
+                               : sw_check_splat_count(path, sog->count, error)) &&
            load_picture(sog, CENTRES, 0, false, &first, error) && find_degree(sog, error);
 }
 

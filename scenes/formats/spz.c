@@ -182,7 +182,7 @@ static sw_quat decode_rotation(const uint8_t *stored, uint32_t version) {
     for (int i = 0; i < 3; i++) {
         const int field = packed >> (20 - 10 * i) & 1023; // a sign and a magnitude
         kept[i] = version < 3 ? stored[i] / 127.5f - 1
-                              : (1 - field / 512 * 2) * (field % 512) * (float)(M_SQRT1_2 / 511);
+                              : (field & 512 ? -(field & 511) : field) * (float)(M_SQRT1_2 / 511);
     }
     sw_from_smallest_three(kept, version < 3 ? 3 : packed >> 30, xyzw);
     return sw_quat_from_xyzw(xyzw);

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 constexpr int MAX_LEVELS = 64;
+constexpr size_t MAX_FILES = 16'384;
 
 // A file holds a single level, so a level is all of the files that its leaves name. The JSON parser has
 // bounded the depth.
@@ -27,6 +28,10 @@ static bool add_level(const sw_bundle *bundle, int level, sw_sog_parts *parts, s
     if (levels < 1 || levels > MAX_LEVELS) return sw_fail_index(bundle, "lodLevels", error);
     if (!sw_check_level(bundle->path, level, (int)levels, error)) return false;
     const json_t *names = json_object_get(bundle->index, "filenames");
+    if (json_array_size(names) > MAX_FILES)
+        return sw_fail(error, SW_BAD_INPUT,
+                       "%s lists more than the limit of %zu files; export it in larger chunks.", bundle->path,
+                       MAX_FILES);
     SW_AUTO_FREE bool *wanted = SW_NEW(bool, json_array_size(names), error);
     if (!wanted) return false;
     char key[16];

@@ -8,16 +8,16 @@ sw_affine sw_affine_product(const sw_affine *second, const sw_affine *first) {
     sw_affine product = {};
     for (int i = 0; i < 3; i++) {
         for (int j = 0; j < 4; j++)
-            for (int k = 0; k < 3; k++) product.row[i][j] += second->row[i][k] * first->row[k][j];
-        product.row[i][3] += second->row[i][3];
+            for (int k = 0; k < 3; k++) product.matrix[i][j] += second->matrix[i][k] * first->matrix[k][j];
+        product.matrix[i][3] += second->matrix[i][3];
     }
     return product;
 }
 
 void sw_affine_apply(const sw_affine *map, sw_vec3 point, double result[3]) {
     for (int i = 0; i < 3; i++)
-        result[i] =
-            map->row[i][0] * point.x + map->row[i][1] * point.y + map->row[i][2] * point.z + map->row[i][3];
+        result[i] = map->matrix[i][0] * point.x + map->matrix[i][1] * point.y + map->matrix[i][2] * point.z +
+                    map->matrix[i][3];
 }
 
 static sw_vec3 combine(const sw_vec3 column[3], sw_vec3 by) {
@@ -52,9 +52,9 @@ static void make_perpendicular(sw_vec3 column[3], sw_vec3 *follower) {
 // The map's linear part is `gain` times the matrix with these columns, whose largest entry is 1.
 static float split_linear(const sw_affine *map, sw_vec3 column[3]) {
     double gain = 0;
-    for (int i = 0; i < 9; i++) gain = fmax(gain, fabs(map->row[i / 3][i % 3]));
+    for (int i = 0; i < 9; i++) gain = fmax(gain, fabs(map->matrix[i / 3][i % 3]));
     for (int j = 0; j < 3; j++)
-        column[j] = (sw_vec3){map->row[0][j] / gain, map->row[1][j] / gain, map->row[2][j] / gain};
+        column[j] = (sw_vec3){map->matrix[0][j] / gain, map->matrix[1][j] / gain, map->matrix[2][j] / gain};
     return (float)gain;
 }
 
@@ -115,16 +115,20 @@ static void find_mixture(const sw_vec3 linear[3], float mixture[TERMS][TERMS]) {
             }
 }
 
-// A band mixes only with itself.
+// A band mixes only with itself. Red, green and blue go side by side, with a fourth lane to spare.
 static void mix_harmonics(_Float16 *sh, int degree, float mixture[TERMS][TERMS]) {
-    float before[TERMS][3], after[TERMS][3] = {};
-    sw_from_halves((float *)before, sh, sw_sh_values(degree));
+    typedef float colours [[gnu::vector_size(4 * sizeof(float))]];
+    float before[3 * TERMS + 1], after[3 * TERMS + 1];
+    sw_from_halves(before, sh, sw_sh_values(degree));
+    before[sw_sh_values(degree)] = 0;
     for (int band = 1; band <= degree; band++)
-        for (int i = sw_sh_terms(band - 1); i < sw_sh_terms(band); i++)
+        for (int i = sw_sh_terms(band - 1); i < sw_sh_terms(band); i++) {
+            colours sum = {};
             for (int j = sw_sh_terms(band - 1); j < sw_sh_terms(band); j++)
-                for (int colour = 0; colour < 3; colour++)
-                    after[i][colour] += mixture[i][j] * before[j][colour];
-    sw_to_halves(sh, (const float *)after, sw_sh_values(degree));
+                sum += mixture[i][j] * SW_LOAD(colours, &before[3 * j]);
+            memcpy(&after[3 * i], &sum, sizeof sum);
+        }
+    sw_to_halves(sh, after, sw_sh_values(degree));
 }
 
 void sw_splats_transform(sw_splats *splats, size_t first, size_t end, const sw_affine *map) {
@@ -134,7 +138,7 @@ void sw_splats_transform(sw_splats *splats, size_t first, size_t end, const sw_a
         splat->centre = (sw_vec3){centre[0], centre[1], centre[2]};
     }
     bool only_moves = true;
-    for (int i = 0; i < 9; i++) only_moves &= map->row[i / 3][i % 3] == SW_IDENTITY.row[i / 3][i % 3];
+    for (int i = 0; i < 9; i++) only_moves &= map->matrix[i / 3][i % 3] == SW_IDENTITY.matrix[i / 3][i % 3];
     if (only_moves) return;
     sw_vec3 linear[3];
     const float gain = split_linear(map, linear);

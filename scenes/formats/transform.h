@@ -4,7 +4,7 @@
 #include "scenes/splats.h"
 
 typedef struct sw_affine {
-    double row[3][4]; // the last column is the translation
+    double matrix[3][4]; // the last column is the translation
 } sw_affine;
 
 constexpr sw_affine SW_IDENTITY = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};

@@ -2,6 +2,12 @@
 
 #include "core/files.h"
 #include "core/maths.h"
+#include "prepare/photos.h"
+#include "scenes/formats/ply_table.h"
+#include "scenes/meshes/gltf.h"
+#include "scenes/meshes/mesh.h"
+#include "scenes/meshes/text.h"
+#include "splatwing/inputs.h"
 #include "tests/support/check.h"
 #include "tests/support/splat_files.h"
 
@@ -10,7 +16,48 @@
 
 #define REQUIRE(promise) ((promise) ? (void)0 : (fprintf(stderr, "Broken: %s\n", #promise), abort()))
 
+static bool is_unit(sw_quat rotation) { return fabsf(sw_quat_length(rotation) - 1) < 1e-4f; }
+
+static bool read_triangles(const char *path, sw_error *error) {
+    SW_AUTO(sw_mesh) *mesh = sw_mesh_read(path, &(sw_work){.threads = 1}, error);
+    if (!mesh) return false;
+    for (size_t i = 0; i < mesh->vertex_count; i++) REQUIRE(sw_is_finite(mesh->vertex[i]));
+    for (size_t i = 0; i < 3 * mesh->triangle_count; i++)
+        REQUIRE(mesh->triangle[i / 3][i % 3] < mesh->vertex_count);
+    return true;
+}
+
+static void follow_nodes(const json_t *gltf, const json_t *node) {
+    sw_gltf_precise_translation(node, (double[3]){});
+    for (size_t i = 0; sw_gltf_child(gltf, node, i); i++) follow_nodes(gltf, sw_gltf_child(gltf, node, i));
+}
+
+// Assimp reads these formats, and is not fuzzed here. This is what we do with the file first.
+static bool prepare_for_assimp(const sw_source *source, const char *extension, sw_error *error) {
+    const bool is_obj = strcmp(extension, ".obj") == 0;
+    if (!is_obj && strcmp(extension, ".stl") != 0) {
+        json_auto_t *gltf = sw_gltf_mesh_index(source, error);
+        if (gltf) follow_nodes(gltf, sw_gltf_root(gltf));
+        return gltf && sw_gltf_check_textures(source, gltf, error);
+    }
+    size_t size;
+    SW_AUTO_FREE char *stub = sw_obj_material_stub(source, &size, error);
+    SW_AUTO_FREE char *moved = nullptr;
+    return (is_obj ? sw_obj_check_whole : sw_stl_check_whole)(source, error) &&
+           sw_text_move_to_origin(source, is_obj ? "v" : "vertex", (double[3]){}, &moved, &size, error);
+}
+
+static bool read_mesh(const char *path, sw_error *error) {
+    [[gnu::cleanup(sw_file_unmap)]] sw_mapped_file file = {};
+    if (!sw_file_map(path, &file, error)) return false;
+    const sw_source source = {(char *)path, file};
+    return sw_is_ply(&source) ? read_triangles(path, error)
+                              : prepare_for_assimp(&source, sw_mesh_import_extension(&source), error);
+}
+
+// A mesh is not painted with splats, as a few bytes can ask for millions of them.
 static bool read_splats(const char *path, sw_error *error) {
+    if (sw_is_mesh_file(path)) return read_mesh(path, error);
     uint64_t hash;
     const bool hashed = sw_splats_fingerprint(path, 0, &hash, error);
     SW_AUTO(sw_splats) *splats = sw_splats_read(path, 0, &(sw_work){.threads = 1}, error);
@@ -20,68 +67,13 @@ static bool read_splats(const char *path, sw_error *error) {
     for (const sw_splat *splat = splats->splat; splat < splats->splat + splats->count; splat++) {
         REQUIRE(sw_is_finite(splat->centre) && sw_is_finite(splat->sigma));
         REQUIRE(splat->sigma.x >= 0 && splat->sigma.y >= 0 && splat->sigma.z >= 0);
-        REQUIRE(fabsf(sw_quat_length(splat->rotation) - 1) < 1e-4f);
+        REQUIRE(is_unit(splat->rotation));
         REQUIRE(splat->opacity >= 0 && splat->opacity <= 1);
         REQUIRE(isfinite(splat->colour[0] + splat->colour[1] + splat->colour[2]));
     }
     for (size_t i = 0; i < splats->count * 3 * sw_sh_terms(splats->sh_degree); i++)
         REQUIRE(isfinite((float)splats->sh[i]));
     return true;
-}
-
-static bytes sog_seed(int number) {
-    SW_AUTO(sw_splats) *splats = random_splats(3, number % 4, number);
-    if (number < 2) return sog_zip(splats, 1, number);
-    bytes input = {}, file[SOG_FILES];
-    if (number >= 6) return input;
-    if (number >= 4)
-        add_text(&input,
-                 "{\"version\":1,\"lodLevels\":2,\"filenames\":[\"meta.json\"],\"environment\":\"meta.json\","
-                 "\"tree\":{\"children\":[{\"lods\":{\"0\":{\"file\":0}}}]}}");
-    sog_files(splats, 1 + number % 2, file);
-    for (int i = 0; i < SOG_FILES; i++) {
-        add_text(&input, NEXT_FILE);
-        add_and_release(&input, file[i]);
-    }
-    return input;
-}
-
-static bytes ply_seed(int number) {
-    SW_AUTO(sw_splats) *splats = random_splats(3, number % 4, number);
-    if (number < 2) return ply_file(splats);
-    if (number < 5) return compressed_ply_file(splats, number % 2);
-    bytes file = {};
-    if (number == 5) {
-        add_text(&file, "ply\r\nformat ascii 1.0\r\ncomment Vertical axis: 0 -1 0.1\r\nelement camera 1\r\n"
-                        "property list uchar int ids\r\nelement vertex 2\r\n");
-        static const char *const NAMES[] = {"x",       "y",     "z",     "opacity", "scale_0",
-                                            "scale_1", "rot_0", "rot_1", "rot_2",   "rot_3",
-                                            "red",     "green", "blue"};
-        for (int i = 0; i < 13; i++)
-            add_text(&file, "property %s %s\r\n", i < 10 ? "double" : "uchar", NAMES[i]);
-        add_text(
-            &file,
-            "end_header\r\n2 7 8\r\n5e6 2 3 0 -3 -4 1 0 0 0 9 8 7\r\n5e6 1 1 inf -inf -2 0 1 1 0 0 0 0\r\n");
-    }
-    if (number == 6) {
-        add_text(&file, "ply\nformat binary_big_endian 1.0\nelement vertex 1\nproperty list uchar short "
-                        "views\nproperty char x\n"
-                        "property short y\nproperty int z\nproperty ushort red\nproperty ushort "
-                        "green\nproperty ushort blue\nproperty double opacity\n");
-        for (int i = 0; i < 7; i++)
-            add_text(&file, "property char %s_%d\n", i < 3 ? "scale" : "rot", i < 3 ? i : i - 3);
-        add_text(&file, "end_header\n\1");
-        for (int i = 0; i < 30; i++) ADD(&file, int8_t, i < 23 ? i % 2 * i : -2);
-    }
-    return file;
-}
-
-static bytes spz_seed(int number) {
-    SW_AUTO(sw_splats) *splats = random_splats(3, number % 4, number);
-    if (number >= 8) return (bytes){};
-    const uint32_t version = number < 6 ? 1 + number % 3 : 4;
-    return spz_file(splats, (spz_form){version, 12, .axes = 2 * number, .degree_4 = number == 7,
-                                       .without_gzip = number < 3});
 }
 
 // A change inside gzip would only fail its checksum, so the input is also tried as the plain text.
@@ -94,31 +86,28 @@ static bool read_spz(const char *path, sw_error *error) {
     return read_splats(path, error);
 }
 
-static bytes ksplat_seed(int number) {
-    SW_AUTO(sw_splats) *splats = random_splats(7, number % 4, number);
-    if (number < 5) return ksplat_file(splats, number % 3, 2);
-    bytes input = {};
-    if (number > 5) return input;
-    add_text(&input, NEXT_FILE);
-    add_and_release(&input, dot_splat_file(splats));
-    return input;
-}
-
-static bytes gltf_seed(int number) {
-    static const char *const NODES[] = {"\"translation\":[4e6,0,1],\"rotation\":[0,0.6,0,0.8],",
-                                        "\"scale\":[1,-2,3],",
-                                        "\"matrix\":[1,0,0,0,0,0,-1,0,0,1,1,0,0,0,0,1],"};
-    if (number > GLTF_FORMS + 1) return (bytes){};
-    SW_AUTO(sw_splats) *first = random_splats(2, number % 4, number);
-    SW_AUTO(sw_splats) *second = random_splats(1, 0, number);
-    gltf_parts parts = gltf_files((const sw_splats *[]){first, second}, 2, NODES, number % GLTF_FORMS);
-    if (number == 1) replace_text(&parts.json, "srgb_", "lin_");
-    if (number == GLTF_FORMS) return embedded_gltf_file(parts);
-    if (number % 3 == 1) return glb_file(parts);
-    replace_text(&parts.json, "\"buffers\":[{", "\"buffers\":[{\"uri\":\"a%20b.bin\",");
-    add_text(&parts.json, NEXT_FILE);
-    add_and_release(&parts.json, parts.buffer);
-    return parts.json;
+static bool read_cameras(const char *path, sw_error *error) {
+    const char *name = strrchr(path, '/');
+    if (name && strcmp(name, "/rig.json") == 0) {
+        sw_rig rig;
+        if (!sw_rig_read(path, &rig, error)) return false;
+        REQUIRE(sw_rig_check(&rig, error));
+    } else if (name && strcmp(name, "/poses.txt") == 0) {
+        size_t count;
+        SW_AUTO_FREE sw_pose *pose = sw_poses_read(path, &count, error);
+        if (!pose) return false;
+        REQUIRE(count > 0);
+        for (size_t i = 0; i < count; i++)
+            REQUIRE(sw_is_finite(pose[i].position) && is_unit(pose[i].orientation));
+    } else {
+        [[gnu::cleanup(sw_photos_release)]] sw_photos photos = {};
+        if (!sw_photos_read(path, &photos, error)) return false;
+        for (const sw_photo *photo = photos.photo; photo != photos.photo + photos.count; photo++) {
+            REQUIRE(isfinite(photo->position[0] + photo->position[1] + photo->position[2]));
+            REQUIRE(fabsf(sw_length(photo->right) - 1) < 1e-4f && fabsf(sw_length(photo->up) - 1) < 1e-4f);
+        }
+    }
+    return true;
 }
 
 const fuzz_target FUZZ_TARGETS[] = {
@@ -130,18 +119,30 @@ const fuzz_target FUZZ_TARGETS[] = {
      {"scene", "meta.json", "low", "high", "quats", "scales", "sh0", "labels", "palette"},
      sog_seed,
      read_splats},
+    {"scans", {"scan", "mesh.obj", "mesh.stl", "mesh.gltf"}, scans_seed, read_splats},
+    {"cameras",
+     {"images.bin", "images.txt", "cameras.json", "transforms.json", "dataparser_transforms.json",
+      "poses.txt", "rig.json"},
+     cameras_seed,
+     read_cameras},
     {},
 };
 
 bool fuzz_one(const fuzz_target *target, const uint8_t *data, size_t size, sw_error *error) {
     static const char *folder;
-    if (!folder) folder = scratch_path("%s", "");
+    static const fuzz_target *owner; // of the folder, so that no target finds another's files
+    if (!folder || owner != target) {
+        owner = target;
+        folder = scratch_path("%s/", target->name);
+        assert_ok(sw_make_folder(folder, error), *error);
+    }
     char path[256], first[sizeof path] = "";
-    for (const char *const *name = target->file; *name; name++) {
-        const uint8_t *next = name[1] ? memmem(data, size, NEXT_FILE, strlen(NEXT_FILE)) : nullptr;
+    for (int i = 0; target->file[i]; i++) {
+        const uint8_t *next =
+            target->file[i + 1] ? memmem(data, size, NEXT_FILE, strlen(NEXT_FILE)) : nullptr;
         const size_t length = next ? (size_t)(next - data) : size,
                      used = next ? length + strlen(NEXT_FILE) : size;
-        snprintf(path, sizeof path, "%s%s", folder, *name);
+        snprintf(path, sizeof path, "%s%s", folder, target->file[i]);
         if (length)
             save_bytes(path, data, length);
         else

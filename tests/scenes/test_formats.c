@@ -1,6 +1,7 @@
 // One cloud through every format, in files that the tests write themselves.
 #include "core/files.h"
 #include "core/maths.h"
+#include "splatwing/mesh.h"
 #include "tests/support/check.h"
 #include "tests/support/splat_checks.h"
 #include "tests/support/splat_files.h"
@@ -74,6 +75,7 @@ static sw_splats *through(const sw_splats *cloud, format which) {
     SW_AUTO_FREE char *name = sw_format(&error, "Größe 部屋.%s", STEPS[which].extension);
     sw_splats *read = read_as(name, file_of(cloud, which), &error);
     assert_ok(read, error);
+    assert_false(sw_is_mesh_file(scratch_path("%s", name)));
     return read;
 }
 

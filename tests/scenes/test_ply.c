@@ -2,6 +2,7 @@
 #include "core/files.h"
 #include "core/random.h"
 #include "scenes/splats.h"
+#include "tests/support/bytes.h"
 #include "tests/support/check.h"
 
 #include <stdio.h>
@@ -15,9 +16,9 @@ static const char PROPERTIES[] =
     "property float scale_0\nproperty float scale_1\n";
 static const char PLAIN_COLOUR[] = "property uchar red\nproperty uchar green\nproperty uchar blue\n";
 
-static sw_splats *read_bytes(const void *bytes, size_t size) {
+static sw_splats *read_bytes(const void *contents, size_t size) {
     const char *path = scratch_path("A Scène.PLY");
-    assert_ok(sw_file_write(path, bytes, size, &error), error);
+    assert_ok(sw_file_write(path, contents, size, &error), error);
     return sw_splats_read(path, 0, nullptr, &error);
 }
 
@@ -72,8 +73,8 @@ static char *write_dialect(dialect form, size_t *size) {
     constexpr int SHUFFLE = 61; // a prime, so that its multiples visit every column
     const int columns = FIXED_COLUMNS + 3 * form.terms;
     const char *line_end = form.encoding == ASCII ? "\r\n" : "";
-    char *bytes;
-    FILE *file = open_memstream(&bytes, size);
+    char *contents;
+    FILE *file = open_memstream(&contents, size);
     assert_non_null(file);
     fprintf(file,
             "ply\r\nformat %s 1.0\r\nobj_info test\r\nelement camera 1\r\nproperty list short int "
@@ -101,7 +102,7 @@ static char *write_dialect(dialect form, size_t *size) {
         }
     }
     fclose(file);
-    return bytes;
+    return contents;
 }
 
 static void check_row(const sw_splats *splats, size_t row, int stored_terms) {
@@ -128,8 +129,8 @@ TEST(every_dialect_gives_the_values_that_were_written) {
         for (int degree = 0; degree <= 4; degree++) {
             const dialect form = {how, sw_sh_terms(degree), degree < 2 ? 9000 : 50, degree == 2, degree == 1};
             size_t size;
-            SW_AUTO_FREE char *bytes = write_dialect(form, &size);
-            SW_AUTO(sw_splats) *splats = read_bytes(bytes, size);
+            SW_AUTO_FREE char *contents = write_dialect(form, &size);
+            SW_AUTO(sw_splats) *splats = read_bytes(contents, size);
             assert_ok(splats, error);
             assert_int_equal(splats->count, form.rows);
             assert_int_equal(splats->sh_degree, sw_min_int(degree, 3));
@@ -140,10 +141,10 @@ TEST(every_dialect_gives_the_values_that_were_written) {
 TEST(a_file_cut_anywhere_is_refused) {
     for (encoding how = ASCII; how <= BIG; how++) {
         size_t size;
-        SW_AUTO_FREE char *bytes = write_dialect((dialect){how, 0, 3, .with_list = how == BIG}, &size);
+        SW_AUTO_FREE char *contents = write_dialect((dialect){how, 0, 3, .with_list = how == BIG}, &size);
         const size_t last_value = how == ASCII ? 16 : 0; // a number that lost digits is still a number
         for (size_t kept = 3; kept < size - last_value; kept += 7)
-            assert_refused(read_bytes(bytes, kept), error, "cut off");
+            assert_refused(read_bytes(contents, kept), error, "cut off");
     }
 }
 
@@ -201,6 +202,24 @@ TEST(survey_coordinates_lose_no_precision_even_after_stray_rows) {
     }
 }
 
+TEST(binary_survey_coordinates_lose_no_precision) {
+    constexpr int ROWS = 20'000;
+    AUTO_BYTES file = {};
+    add_text(&file, "ply\nformat binary_little_endian 1.0\nelement vertex %d\n%s%send_header\n", ROWS,
+             PROPERTIES, PLAIN_COLOUR);
+    replace_text(&file, "float x", "double x");
+    for (int row = 0; row < ROWS; row++) {
+        ADD(&file, double, 4321098.7654 + 0.001 * row);
+        ADD(&file, float, 1, 2, 0, 1, 0, 0, 0, -3, -3);
+        ADD(&file, uint8_t, 255, 0, 51);
+    }
+    SW_AUTO(sw_splats) *splats = read_bytes(file.data, file.size);
+    assert_ok(splats, error);
+    assert_true(splats->count == ROWS && splats->splat[ROWS - 1].colour[2] == 0.2f);
+    for (int row = 0; row < ROWS; row++)
+        assert_near(splats->origin[0] + splats->splat[row].centre.x, 4321098.7654 + 0.001 * row, 1e-5);
+}
+
 TEST(invalid_rows_are_dropped_and_counted) {
     SW_AUTO(sw_splats) *splats = read_discs("", "8",
                                             "nan 0 0 0 1 0 0 0 0 0 0 0 0\n"
@@ -246,6 +265,7 @@ int main(void) {
         cmocka_unit_test(comments_tell_of_antialiased_training),
         cmocka_unit_test(comments_tell_of_up),
         cmocka_unit_test(survey_coordinates_lose_no_precision_even_after_stray_rows),
+        cmocka_unit_test(binary_survey_coordinates_lose_no_precision),
         cmocka_unit_test(invalid_rows_are_dropped_and_counted),
         cmocka_unit_test(what_is_not_a_splat_file_is_named),
     };

@@ -2,6 +2,7 @@
 #include "core/files.h"
 #include "core/maths.h"
 #include "scenes/splats.h"
+#include "tests/support/bytes.h"
 #include "tests/support/check.h"
 
 #include <string.h>
@@ -192,6 +193,27 @@ TEST(bad_pictures_and_zips_are_refused) {
     assert_refused(read_level(zip_up("broken", ""), 0), error, "far more than the scene needs");
 }
 
+TEST(a_count_or_index_out_of_all_proportion_is_refused) {
+    write_sog("swollen", 2, ", \"count\": 9e7");
+    assert_refused(read_level(zip_up("swollen", ""), 0), error, "far too small for the 90000000 splats");
+    constexpr int SIDE = 200;
+    SW_AUTO_FREE uint8_t *blank = SW_NEW(uint8_t, 4 * SIDE * SIDE, &error);
+    const char *folder = write_sog("swollen", 2, ", \"count\": 40000");
+    write_webp(scratch_path("swollen/low"), blank, SIDE, SIDE);
+    assert_refused(read_level(folder, 0), error, "far too small for the 40000 splats");
+    static const struct {
+        int names;
+        const char *words;
+    } LISTS[] = {{20'000, "limit of 16384 files"}, {4'000'000, "4000000 values"}};
+    for (size_t i = 0; i < SW_COUNT(LISTS); i++) {
+        AUTO_BYTES list = {};
+        add_text(&list, ", \"filenames\": [");
+        for (int name = 0; name < LISTS[i].names; name++) add_bytes(&list, "0,", 2);
+        add_bytes(&list, "0]", 3);
+        assert_refused(read_level(write_streamed((char *)list.data), 0), error, LISTS[i].words);
+    }
+}
+
 static bool stop(void *, const char *, size_t, size_t) { return false; }
 
 TEST(reading_can_be_cancelled) {
@@ -206,6 +228,7 @@ int main(void) {
         cmocka_unit_test(the_fingerprint_follows_what_is_read_and_not_where_it_lies),
         cmocka_unit_test(bad_indexes_are_refused),
         cmocka_unit_test(bad_pictures_and_zips_are_refused),
+        cmocka_unit_test(a_count_or_index_out_of_all_proportion_is_refused),
         cmocka_unit_test(reading_can_be_cancelled),
     };
     return cmocka_run_group_tests(tests, nullptr, nullptr);

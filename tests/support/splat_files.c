@@ -290,7 +290,7 @@ static int add_view(gltf_draft *draft, bytes data, size_t stride) {
 // 8 bytes after a gap.
 static void add_attribute(gltf_draft *draft, const char *name, bytes values, size_t count, int top) {
     static const char *const TYPES[] = {"SCALAR", "VEC2", "VEC3", "VEC4"};
-    const size_t components = values.size / sizeof(float) / count, size = top > 255 ? 2 : 1;
+    const size_t components = values.size / sizeof(float) / (count ? count : 1), size = top > 255 ? 2 : 1;
     if (top) {
         AUTO_BYTES floats = values;
         values = (bytes){};
