@@ -1,6 +1,8 @@
 #include "cli/command.h"
 #include "core/error.h"
+#include "core/memory.h"
 #include "datagen/names.h"
+#include "splatwing/worlds.h"
 
 // Zero means not given.
 static struct {
@@ -30,9 +32,11 @@ static bool gather_settings(sw_corpus_settings *settings, sw_error *error) {
 }
 
 static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error *error) {
+    SW_AUTO_FREE sw_sources *sources = sw_sources_expand(arguments->operands, arguments->count, error);
+    if (!sources) return nullptr;
     sw_generate_def def = {.folder = options.output,
-                           .sources = arguments->operands,
-                           .source_count = arguments->count,
+                           .sources = sources->name,
+                           .source_count = sources->count,
                            .import = sw_options.import,
                            .cache_folder = sw_cache_folder(),
                            .trajectories = options.trajectories,

@@ -93,6 +93,8 @@ json_t *sw_report_scene(const sw_scene *scene) {
     json_t *report = sw_report_splats(scene->splats);
     const int *size = scene->sdf->grid.size;
     json_object_update_new(report, sw_import_to_json(&scene->import));
+    if (scene->splats->worlds_version)
+        json_object_set_new(report, "worlds_version", json_integer(scene->splats->worlds_version));
     json_object_update_new(report, json_pack("{ss s[iii] so so so}", "kind", "scene", "grid", size[0],
                                              size[1], size[2], "navigable_area_m2",
                                              sw_report_figure(scene->navigable_area), "flyable_bounds",

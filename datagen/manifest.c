@@ -95,8 +95,10 @@ static json_t *without_folders(const char *source) {
 }
 
 json_t *sw_manifest_scene(const char *name, const char *source, const sw_scene *scene) {
-    return json_pack("{so so so so}", "name", sw_json_text(name), "source", without_folders(source), "hash",
-                     sw_json_hash(scene->hash), "import", sw_import_to_json(&scene->import));
+    const int worlds = scene->splats->worlds_version;
+    return json_pack("{so so so so so*}", "name", sw_json_text(name), "source", without_folders(source),
+                     "hash", sw_json_hash(scene->hash), "import", sw_import_to_json(&scene->import),
+                     "worlds_version", worlds ? json_integer(worlds) : nullptr);
 }
 
 json_t *sw_manifest_find(const json_t *manifest, const char *key, const json_t *value) {

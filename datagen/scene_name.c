@@ -64,7 +64,14 @@ static const json_t *find_holder(const json_t *manifest, const char *name, size_
 static void refuse(const sw_generate_def *def, size_t source, const sw_scene *scene, const json_t *holder,
                    sw_error *error) {
     json_auto_t *import = sw_import_to_json(&scene->import);
-    if (sw_settings_match(json_object_get(holder, "import"), import, def->folder, error))
+    const int made_with = (int)json_integer_value(json_object_get(holder, "worlds_version")),
+              now = scene->splats->worlds_version;
+    if (made_with && now && made_with != now)
+        sw_error_set(error, SW_BAD_INPUT,
+                     "%s was made with version %d of the built-in worlds, and %s is version %d; use the "
+                     "release that made it, or write to another folder.",
+                     def->folder, made_with, def->sources[source], now);
+    else if (sw_settings_match(json_object_get(holder, "import"), import, def->folder, error))
         sw_error_set(error, SW_BAD_INPUT,
                      "%s has a scene named %s, and %s differs from it; write to another folder or, to add "
                      "it, name the old scenes in the same command.",

@@ -17,7 +17,7 @@ static_assert(sizeof(sw_splat) == SPLAT_COLUMNS * sizeof(float));
 // The file's attributes, which give the size of each array.
 typedef struct header {
     uint64_t hash, splats, backdrop, dropped;
-    int32_t sh_degree;
+    int32_t sh_degree, worlds_version;
     uint8_t antialiased;
     sw_quat sh_frame;
     sw_import_def import;
@@ -33,7 +33,7 @@ typedef struct field {
 
 // The tables from which the file is both written and read. Each ends at a field with no name.
 typedef struct table {
-    field field[16];
+    field field[24];
 } table;
 
 static table attributes_of(header *h) {
@@ -42,6 +42,7 @@ static table attributes_of(header *h) {
         {"splat_count", SW_H5_SHAPE(SW_H5_U64), &h->splats},
         {"backdrop_count", SW_H5_SHAPE(SW_H5_U64), &h->backdrop},
         {"dropped", SW_H5_SHAPE(SW_H5_U64), &h->dropped},
+        {"worlds_version", SW_H5_SHAPE(SW_H5_I32), &h->worlds_version},
         {"sh_degree", SW_H5_SHAPE(SW_H5_I32), &h->sh_degree},
         {"sh_frame", SW_H5_SHAPE(SW_H5_F32, 4), &h->sh_frame},
         {"antialiased", SW_H5_SHAPE(SW_H5_U8), &h->antialiased},
@@ -79,6 +80,7 @@ static bool write_attributes(sw_h5 *file, const sw_scene *scene, sw_error *error
                    .splats = splats->count,
                    .backdrop = splats->backdrop_count,
                    .dropped = splats->dropped,
+                   .worlds_version = splats->worlds_version,
                    .sh_degree = splats->sh_degree,
                    .antialiased = splats->antialiased,
                    .sh_frame = splats->sh_frame,
@@ -167,6 +169,7 @@ static sw_scene *allocate_scene(const header *head, sw_error *error) {
     if (!scene->splats || !scene->sdf || !scene->flyable || !scene->ground) return nullptr;
     scene->splats->backdrop_count = head->backdrop;
     scene->splats->dropped = head->dropped;
+    scene->splats->worlds_version = head->worlds_version;
     scene->splats->sh_frame = head->sh_frame;
     scene->splats->antialiased = head->antialiased;
     *scene->sdf = (sw_sdf){head->grid, SW_NEW(float, sw_grid_count(&head->grid), error)};

@@ -74,13 +74,17 @@ static float change_along(const fitting *fit, cell here, int axis, float spacing
     return change;
 }
 
+static float widest_along(const sw_patch *patch, int axis) {
+    return axis == 1 && patch->widest_along_v > 0 ? patch->widest_along_v : patch->widest;
+}
+
 // The axis along which the cell must be halved, or -1.
 static int axis_to_halve(const fitting *fit, cell here, const float spacing[2]) {
     const int longer = spacing[1] > spacing[0];
     for (int turn = 0; turn < 2; turn++) {
         const int axis = longer ^ turn;
         const float spacings_to_edge = sw_min(here.centre[axis], 1 - here.centre[axis]) / here.size[axis];
-        if (spacing[axis] > fit->patch->widest ||
+        if (spacing[axis] > widest_along(fit->patch, axis) ||
             (REACH - spacings_to_edge) * spacing[axis] > fit->patch->overhang)
             return axis;
     }
@@ -104,6 +108,17 @@ static void make_perpendicular(sw_vec3 *a, sw_vec3 *b) {
     *a = major;
 }
 
+sw_splat sw_disc(sw_vec3 centre, sw_vec3 along, sw_vec3 across, sw_vec3 colour) {
+    make_perpendicular(&along, &across);
+    const sw_vec3 x = sw_unit(along), z = sw_unit(sw_cross(along, across));
+    const float length = sw_length(along), width = sw_length(across);
+    return (sw_splat){.centre = centre,
+                      .sigma = {length, width, THICKNESS * sw_min(length, width)},
+                      .rotation = sw_quat_from_axes(x, sw_cross(z, x), z),
+                      .opacity = 1,
+                      .colour = {colour.x, colour.y, colour.z}};
+}
+
 // A cell whose centre is hidden keeps its splat if an edge shows, or there would be a crack.
 static bool paint_cell(const fitting *fit, cell here, const sw_surface_point *centre, sw_vec3 *colour) {
     if (fit->surface->paint(fit->surface->context, centre, colour)) return true;
@@ -124,18 +139,11 @@ static bool add_splat(const fitting *fit, cell here, sw_vec3 along, sw_vec3 acro
         *radius[axis] = sw_scale(*radius[axis], outermost && fit->patch->is_crisp ? CRISP_SPREAD : SPREAD);
         point.on_border |= outermost;
     }
-    make_perpendicular(&along, &across);
-    const sw_vec3 x = sw_unit(along), z = sw_unit(sw_cross(along, across));
     sw_vec3 colour;
-    if (sw_dot(z, z) == 0 || !paint_cell(fit, here, &point, &colour)) return true;
+    if (sw_length(sw_cross(along, across)) == 0 || !paint_cell(fit, here, &point, &colour)) return true;
     splat_list *list = fit->list;
     if (!SW_RESERVE(list->splat, list->capacity, list->count + 1, fit->error)) return false;
-    const float length = sw_length(along), width = sw_length(across);
-    list->splat[list->count++] = (sw_splat){.centre = point.position,
-                                            .sigma = {length, width, THICKNESS * sw_min(length, width)},
-                                            .rotation = sw_quat_from_axes(x, sw_cross(z, x), z),
-                                            .opacity = 1,
-                                            .colour = {colour.x, colour.y, colour.z}};
+    list->splat[list->count++] = sw_disc(point.position, along, across, colour);
     list->backdrop_count += fit->number >= fit->surface->count - fit->surface->backdrop_count;
     return true;
 }

@@ -5,12 +5,13 @@
 
 // A flat four-sided piece of surface. A triangle repeats its last corner.
 typedef struct sw_patch {
-    sw_vec3 corner[4]; // m, at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1)
-    sw_vec3 normal[4]; // for shading
-    float widest;      // m, the largest spacing of its splats
-    float finest;      // m, changes of colour are not followed below this spacing
-    float overhang;    // m, how far a splat may show past its edges
-    bool is_crisp;     // its edges are corners of the surface, so the splats there may be tighter
+    sw_vec3 corner[4];    // m, at (u, v) = (0, 0), (1, 0), (0, 1) and (1, 1)
+    sw_vec3 normal[4];    // for shading
+    float widest;         // m, the largest spacing of its splats
+    float finest;         // m, changes of colour are not followed below this spacing
+    float overhang;       // m, how far a splat may show past its edges
+    float widest_along_v; // m, where that differs from `widest`; else 0
+    bool is_crisp;        // its edges are corners of the surface, so the splats there may be tighter
 } sw_patch;
 
 typedef struct sw_surface_point {
@@ -34,6 +35,9 @@ typedef struct sw_surface {
 
 [[nodiscard]] sw_splats *sw_surface_to_splats(const sw_surface *surface, const sw_work *work,
                                               sw_error *error);
+
+// An opaque flat splat. `along` and `across` are conjugate radii of one sigma, and span a plane.
+sw_splat sw_disc(sw_vec3 centre, sw_vec3 along, sw_vec3 across, sw_vec3 colour);
 
 // The patch's mean length along u (axis 0) or v (axis 1), in m.
 float sw_patch_length(const sw_patch *patch, int axis);

@@ -26,6 +26,7 @@ typedef struct sw_splats {
     double origin[3];      // add it to a centre to get the file's coordinates; 0 unless those overtax a float
     sw_vec3 up;            // a unit vector: which way is up, by the file or its format; 0 if neither says
     bool up_is_stated;     // this file says so; else `up` is only what such files usually have
+    int worlds_version;    // SW_WORLDS_VERSION of the release that built this world; 0 for a capture
 } sw_splats;
 
 // Spherical-harmonic coefficients for each colour, besides the constant one.

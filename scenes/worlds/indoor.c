@@ -1,8 +1,13 @@
-// One storey: a living room across one end, and a hall from it with a row of rooms on either side.
+// A house of one storey, on one of three plans.
+#include "core/memory.h"
 #include "scenes/worlds/house.h"
+#include "scenes/worlds/plants.h"
 #include "scenes/worlds/worlds.h"
 
 constexpr float DOOR_HEIGHT = 2.3f; // m
+
+static const sw_room_use USES[] = {SW_BEDROOM,      SW_LIBRARY, SW_STUDY,
+                                   SW_SITTING_ROOM, SW_BEDROOM, SW_DINING_ROOM};
 
 static float on_grid(float length) { return roundf(length / SW_LIGHT_CELL) * SW_LIGHT_CELL; }
 
@@ -42,14 +47,13 @@ static void add_windows(sw_model *model, sw_house *house, bool along_x, float li
 
 static void add_row_of_rooms(sw_model *model, sw_house *house, float west, float hall_side, float outer_side,
                              int *turn) {
-    static const sw_room_use USES[] = {SW_BEDROOM,      SW_LIBRARY, SW_STUDY,
-                                       SW_SITTING_ROOM, SW_BEDROOM, SW_DINING_ROOM};
+
     const float south = sw_min(hall_side, outer_side), north = sw_max(hall_side, outer_side);
     for (int left = house->size.x - west > 13.5f && sw_chance(model, 0.7f) ? 3 : 2; left > 0; left--) {
         const float east = left > 1
                                ? west + on_grid((house->size.x - west) / left * sw_pick(model, 0.92f, 1.08f))
                                : house->size.x;
-        add_room(house, USES[(*turn)++ % 6], west, east, south, north);
+        add_room(house, USES[(*turn)++ % SW_COUNT(USES)], west, east, south, north);
         add_door(model, house, true, hall_side, west, east);
         if (sw_chance(model, 0.45f)) add_door(model, house, false, west, south, north);
         add_windows(model, house, true, outer_side, west, east);
@@ -57,12 +61,13 @@ static void add_row_of_rooms(sw_model *model, sw_house *house, float west, float
     }
 }
 
-static void draw_plan(sw_model *model, sw_house *house) {
-    const float living = pick_length(model, 6.8f, 8.2f), hall_south = pick_length(model, 4.6f, 5.8f);
+// A living room across one end, and a hall from it with a row of rooms on both sides, or windows on one.
+static void draw_hall_plan(sw_model *model, sw_house *house, bool is_gallery) {
+    const float living = pick_length(model, 6.8f, 8.2f),
+                hall_south = is_gallery ? pick_length(model, 6.2f, 7.2f) : pick_length(model, 4.6f, 5.8f);
     const float hall_north = hall_south + pick_length(model, 2.4f, 2.9f);
-    house->size.x = living + pick_length(model, 11, 15.5f);
-    house->size.y = hall_north + pick_length(model, 4.6f, 5.8f);
-    house->size.z = pick_length(model, 2.9f, 3.3f);
+    house->size.x = living + pick_length(model, is_gallery ? 14.5f : 11, is_gallery ? 17.5f : 15.5f);
+    house->size.y = hall_north + (is_gallery ? 0 : pick_length(model, 4.6f, 5.8f));
     add_room(house, SW_LIVING_ROOM, 0, living, 0, house->size.y);
     add_windows(model, house, false, 0, 0, house->size.y);
     add_windows(model, house, true, 0, 0, living);
@@ -70,9 +75,42 @@ static void draw_plan(sw_model *model, sw_house *house) {
     add_opening(house, false, living, hall_south + 0.3f, hall_north - hall_south - 0.6f, 0,
                 DOOR_HEIGHT + 0.2f);
     add_windows(model, house, false, house->size.x, hall_south, hall_north);
-    int turn = sw_pick_below(model, 6);
+    int turn = sw_pick_below(model, SW_COUNT(USES));
     add_row_of_rooms(model, house, living, hall_south, 0, &turn);
-    add_row_of_rooms(model, house, living, hall_north, house->size.y, &turn);
+    if (is_gallery)
+        add_windows(model, house, true, house->size.y, living + 3, house->size.x - 3);
+    else
+        add_row_of_rooms(model, house, living, hall_north, house->size.y, &turn);
+}
+
+// A living room right through the middle, with two rooms opening off either side.
+static void draw_central_plan(sw_model *model, sw_house *house) {
+    const float west = pick_length(model, 5, 6.4f), east = west + pick_length(model, 7.2f, 8.6f);
+    house->size.x = east + pick_length(model, 5, 6.4f);
+    house->size.y = pick_length(model, 11.5f, 13.5f);
+    add_room(house, SW_LIVING_ROOM, west, east, 0, house->size.y);
+    add_windows(model, house, true, 0, west, east);
+    int turn = sw_pick_below(model, SW_COUNT(USES));
+    for (int side = 0; side < 2; side++) {
+        const float inner = side ? east : west, outer = side ? house->size.x : 0;
+        const float from = sw_min(inner, outer), to = sw_max(inner, outer);
+        const float edge[] = {0, on_grid(house->size.y * sw_pick(model, 0.42f, 0.58f)), house->size.y};
+        for (int room = 0; room < 2; room++) {
+            add_room(house, USES[turn++ % SW_COUNT(USES)], from, to, edge[room], edge[room + 1]);
+            add_door(model, house, false, inner, edge[room], edge[room + 1]);
+            add_windows(model, house, false, outer, edge[room], edge[room + 1]);
+        }
+        if (sw_chance(model, 0.6f)) add_door(model, house, true, edge[1], from, to);
+    }
+}
+
+static void draw_plan(sw_model *model, sw_house *house) {
+    house->size.z = pick_length(model, 2.9f, 3.3f);
+    const float luck = sw_pick(model, 0, 1);
+    if (luck < 0.3f)
+        draw_central_plan(model, house);
+    else
+        draw_hall_plan(model, house, luck < 0.55f);
 }
 
 static sw_material pick_wood(sw_model *model) {
@@ -111,16 +149,41 @@ static void choose_decor(sw_model *model, sw_house *house) {
     }
 }
 
-static void add_daylight(sw_model *model) {
-    static const uint32_t FOLIAGE[] = {0x5b8040, 0x4a7040, 0x7d9440, 0xb08438};
+// The lamps set the exposure, so the day outside is far brighter.
+static void choose_daylight(sw_model *model) {
+    sw_weather *weather = &model->weather;
     const float bearing = sw_pick(model, 2.6f, 5.3f), elevation = sw_pick(model, 0.35f, 0.75f);
-    model->to_sun = sw_unit((sw_vec3){sw_cos(bearing), sw_sin(bearing), elevation});
-    model->sunlight = sw_scale(sw_colour(0xfff0d8), sw_pick(model, 5, 8));
-    model->skylight = sw_scale(sw_colour(0xe0edff), sw_pick(model, 4.5f, 5.5f));
-    sw_material view = {SW_COUNTRYSIDE, sw_colour(SW_PICK_FROM(model, FOLIAGE)), sw_colour(0x86b2e8),
-                        .glow = 1.7f};
-    view.seed = sw_pick_below(model, 1 << 30);
-    sw_add_backdrop(model, view);
+    weather->to_sun = sw_unit((sw_vec3){sw_cos(bearing), sw_sin(bearing), elevation});
+    weather->sunlight = sw_scale(weather->sunlight, sw_pick(model, 2.2f, 3));
+    model->surroundings = weather->skylight = sw_scale(weather->skylight, sw_pick(model, 4.2f, 5.2f));
+    model->is_indoors = true;
+    model->grain = 1;
+    model->bounces = 4;
+}
+
+// The view from the windows: on each side a lawn, with bushes and trees along its far edge.
+static void add_garden(sw_model *model) {
+    constexpr float DEPTH = 11; // m
+    const sw_vec3 low = model->bounds.min, high = model->bounds.max;
+    const sw_vec3 corner[] = {{low.x, high.y}, {low.x, low.y}, {high.x, low.y}, {high.x, high.y}};
+    const sw_vec3 in_view = {DEPTH - 5, DEPTH - 5, 0};
+    model->site =
+        (sw_box){sw_sub(low, in_view), sw_add(high, in_view)}; // while it is planted, for the detail
+    for (int side = 0; side < 4; side++) {
+        const float length = DEPTH + (side % 2 ? high.y - low.y : high.x - low.x);
+        model->frame = (sw_pose){.orientation = SW_NO_ROTATION};
+        sw_enter(model, sw_add(corner[side], (sw_vec3){0, 0, 2 * low.z}), side * SW_PI / 2);
+        sw_add_lawn(model, (sw_box){{0, 0, -0.1f}, {length, DEPTH, 0}});
+        for (int plant = 0; plant < length / 1.3f; plant++) {
+            const sw_vec3 base = {1.3f * plant, DEPTH - 0.5f - 6 * sw_square(sw_pick(model, 0, 1))};
+            const sw_species species = sw_pick_below(model, SW_SPECIES);
+            if (plant % 4 == 0)
+                sw_add_tree(model, base, species, 0.5f);
+            else
+                sw_add_bush(model, base, 1.1f, sw_pick(model, 1.4f, 3));
+        }
+    }
+    model->site = model->bounds;
 }
 
 void sw_build_indoor(sw_model *model) {
@@ -130,10 +193,11 @@ void sw_build_indoor(sw_model *model) {
     model->bounds = (sw_box){
         {-SW_OUTER_WALL - SW_LIGHT_CELL, -SW_OUTER_WALL - SW_LIGHT_CELL, -SW_WALL},
         sw_add(house.size, (sw_vec3){SW_OUTER_WALL + SW_LIGHT_CELL, SW_OUTER_WALL + SW_LIGHT_CELL, SW_WALL})};
+    model->site = model->bounds;
+    choose_daylight(model);
     for (const sw_room *room = house.room; room < house.room + house.rooms; room++) {
         sw_build_room(model, &house, room);
         sw_furnish_room(model, &house, room);
     }
-    model->frame = (sw_pose){.orientation = SW_NO_ROTATION};
-    add_daylight(model);
+    add_garden(model);
 }

@@ -8,9 +8,9 @@
 
 #include <string.h>
 
-constexpr int BOUNCES = 4;
 constexpr float FAINTEST = 0.035f; // a lamp is followed until its light has fallen to this
 constexpr float LAMP_SIZE = 0.6f;  // m, light stops growing nearer than this
+constexpr float LEAF_SHADE = 0.3f; // the share of its area with which a leaf stops light
 constexpr float DARKEST = 0.12f;   // what a surface gets where no empty cell is near
 
 // An octant's three directions each have the cosine STEEP with one axis and SHALLOW with the others.
@@ -31,6 +31,7 @@ typedef struct solver {
     ptrdiff_t stride[3];
     uint32_t *block; // (cells) one more than the number of the block that fills each; 0 for none
     float *seen;     // (cells) how much of the present lamp each sees
+    float *foliage;  // (cells) the area of leaves in each, in faces of a cell
     mirror *mirror;
     size_t mirrors, mirror_capacity;
     int octant;
@@ -42,10 +43,10 @@ static sw_radiance radiance(sw_vec3 colour) { return (sw_radiance){colour.x, col
 static void fill_block(solver *grid, uint32_t number) {
     const sw_lattice *lattice = &grid->light->lattice;
     sw_block block = grid->model->block[number];
-    constexpr float HALF = SW_LIGHT_CELL / 2;
-    if ((block.half.x < 1.2f * HALF) + (block.half.y < 1.2f * HALF) + (block.half.z < 1.2f * HALF) > 1)
+    const float half = lattice->cell / 2;
+    if ((block.half.x < 1.2f * half) + (block.half.y < 1.2f * half) + (block.half.z < 1.2f * half) > 1)
         return;
-    if (block.half.z < HALF) block.half.z = HALF;
+    if (block.half.z < half) block.half.z = half;
     for (sw_walk walk = sw_walk_near_block(lattice, &block, 0); walk.at[2] <= walk.last[2];
          sw_walk_on(&walk)) {
         const size_t cell = sw_lattice_index(lattice, walk.at);
@@ -59,7 +60,19 @@ static sw_walk whole_grid(const sw_lattice *lattice) {
     return (sw_walk){.last = {lattice->size[0] - 1, lattice->size[1] - 1, lattice->size[2] - 1}};
 }
 
-// The outermost cells are solid and shine like the sky.
+static void fill_foliage(solver *grid) {
+    const sw_model *model = grid->model;
+    const sw_lattice *lattice = &grid->light->lattice;
+    for (const sw_leaf *leaf = model->leaf; leaf < model->leaf + model->leaves; leaf++) {
+        if (!sw_box_holds(model->bounds, leaf->centre)) continue;
+        int at[3];
+        sw_lattice_find(lattice, leaf->centre, at);
+        grid->foliage[sw_lattice_index(lattice, at)] +=
+            2 * SW_PI * sw_length(sw_cross(leaf->along, leaf->across)) / sw_square(lattice->cell);
+    }
+}
+
+// The outermost cells are solid, and shine like the sky and the surroundings.
 static void fill_border(solver *grid) {
     sw_light *light = grid->light;
     for (sw_walk walk = whole_grid(&light->lattice); walk.at[2] <= walk.last[2]; sw_walk_on(&walk)) {
@@ -68,7 +81,9 @@ static void fill_border(solver *grid) {
         if (!border) continue;
         const size_t cell = sw_lattice_index(&light->lattice, walk.at);
         light->solid[cell] = true;
-        for (int way = 0; way < 6; way++) light->flow[cell][way] = radiance(grid->model->skylight);
+        for (int way = 0; way < 6; way++)
+            light->flow[cell][way] =
+                radiance(way == 4 ? grid->model->weather.skylight : grid->model->surroundings);
     }
 }
 
@@ -79,7 +94,7 @@ static void shine_into_octant(solver *grid, const sw_lamp *lamp, const int home[
     const float range = sqrtf(lamp->power.y / FAINTEST);
     int last[3];
     for (int axis = 0; axis < 3; axis++)
-        last[axis] = sw_min_int((int)(range / SW_LIGHT_CELL),
+        last[axis] = sw_min_int((int)(range / light->lattice.cell),
                                 sign[axis] > 0 ? light->lattice.size[axis] - 1 - home[axis] : home[axis]);
     const ptrdiff_t step[3] = {sign[0] * grid->stride[0], sign[1] * grid->stride[1],
                                sign[2] * grid->stride[2]};
@@ -97,7 +112,8 @@ static void shine_into_octant(solver *grid, const sw_lamp *lamp, const int home[
                 *seen = sum / (x + y + z);
                 // Cells in line with the lamp lie in several octants, and are lit in one of them.
                 if ((!x && sign[0] < 0) || (!y && sign[1] < 0) || (!z && sign[2] < 0)) continue;
-                const float cells = sqrtf(x * x + y * y + z * z), squared = sw_square(cells * SW_LIGHT_CELL);
+                const float cells = sqrtf(x * x + y * y + z * z),
+                            squared = sw_square(cells * light->lattice.cell);
                 const float beam =
                     sw_mix(1, lamp->upward, 0.5f + 0.5f * sw_clamp(2.f * sign[2] * z / cells, -1, 1));
                 const float fade = sw_max(0, 1 - sw_square(squared / sw_square(range)));
@@ -131,7 +147,7 @@ static bool find_mirrors(solver *grid, const sw_sun *sun, sw_error *error) {
             const float sunny = sw_sun_share(sun, sw_lattice_centre(&light->lattice, walk.at), normal);
             grid->mirror[grid->mirrors++] =
                 (mirror){solid, empty, facing, radiance(grid->model->block[grid->block[solid] - 1].colour),
-                         light->flow[empty][facing ^ 1] + radiance(grid->model->sunlight) * sunny};
+                         light->flow[empty][facing ^ 1] + radiance(grid->model->weather.sunlight) * sunny};
         }
     }
     return true;
@@ -150,7 +166,7 @@ static void bounce(solver *grid, bool after_sweep) {
 
 // `carried` is the light in the octant's three directions, and `from` the same for the cells upstream.
 static inline void pass_cell(sw_light *light, ptrdiff_t cell, const ptrdiff_t step[3], const int way[3],
-                             sw_radiance *const from[3], sw_radiance carried[3]) {
+                             sw_radiance *const from[3], float foliage, sw_radiance carried[3]) {
     constexpr float SUM = STEEP + 2 * SHALLOW;
     sw_radiance leaving[3] = {};
     for (int axis = 0; axis < 3; axis++) {
@@ -158,6 +174,10 @@ static inline void pass_cell(sw_light *light, ptrdiff_t cell, const ptrdiff_t st
         for (int ray = 0; ray < 3; ray++)
             leaving[ray] += (light->solid[upstream] ? light->flow[upstream][way[axis]] : from[axis][ray]) *
                             ((ray == axis ? STEEP : SHALLOW) / SUM);
+    }
+    if (foliage > 0) {
+        const sw_radiance passed = 1 / (1 + LEAF_SHADE * foliage * (sw_radiance){1, 0.92f, 1.15f});
+        for (int ray = 0; ray < 3; ray++) leaving[ray] *= passed;
     }
     const sw_radiance all = (leaving[0] + leaving[1] + leaving[2]) * (SHALLOW / (4 * SUM));
     for (int axis = 0; axis < 3; axis++) {
@@ -187,54 +207,91 @@ static bool sweep_octant(void *context, size_t opposite, sw_error *error) {
                 sw_radiance(*here)[3] = layer + y * size[0] + x;
                 if (!grid->light->solid[cell])
                     pass_cell(grid->light, cell, step, way,
-                              (sw_radiance *[]){here[-1], here[-size[0]], *here}, *here);
+                              (sw_radiance *[]){here[-1], here[-size[0]], *here}, grid->foliage[cell], *here);
             }
     return true;
+}
+
+static void take_means(sw_light *light) {
+    const size_t layer = (size_t)light->lattice.size[0] * light->lattice.size[1];
+    for (int z = 0; z < light->lattice.size[2]; z++) {
+        float empty = 1e-6f;
+        for (size_t cell = z * layer; cell < (z + 1) * layer; cell++) {
+            for (int way = 0; way < 6 && !light->solid[cell]; way++)
+                light->mean[z][way] += light->flow[cell][way];
+            empty += !light->solid[cell];
+        }
+        for (int way = 0; way < 6; way++) light->mean[z][way] /= empty;
+    }
 }
 
 static void release_solver(solver *grid) {
     free(grid->block);
     free(grid->seen);
+    free(grid->foliage);
     free(grid->mirror);
 }
 
 bool sw_light_solve(sw_light *light, const sw_model *model, const sw_sun *sun, const sw_work *work,
                     sw_error *error) {
-    const sw_vec3 border = {SW_LIGHT_CELL, SW_LIGHT_CELL, SW_LIGHT_CELL};
-    *light = (sw_light){sw_lattice_over(
-        (sw_box){sw_sub(model->bounds.min, border), sw_add(model->bounds.max, border)}, SW_LIGHT_CELL)};
+    const float cell = SW_LIGHT_CELL * model->grain;
+    const sw_vec3 border = {cell, cell, cell};
+    *light = (sw_light){
+        sw_lattice_over((sw_box){sw_sub(model->bounds.min, border), sw_add(model->bounds.max, border)}, cell),
+        .bounds = model->bounds};
     const int *size = light->lattice.size;
     [[gnu::cleanup(release_solver)]] solver grid = {light, model, {1, size[0], (ptrdiff_t)size[0] * size[1]}};
     light->solid = SW_NEW(bool, light->lattice.cells, error);
     light->flow = sw_allocate(light->lattice.cells, sizeof *light->flow, error);
     grid.block = SW_NEW(uint32_t, light->lattice.cells, error);
     grid.seen = SW_NEW(float, light->lattice.cells, error);
-    if (!light->solid || !light->flow || !grid.block || !grid.seen) return false;
+    grid.foliage = SW_NEW(float, light->lattice.cells, error);
+    light->mean = sw_allocate(size[2], sizeof *light->mean, error);
+    if (!light->solid || !light->flow || !light->mean || !grid.block || !grid.seen || !grid.foliage)
+        return false;
 
     for (uint32_t block = 0; block < model->blocks; block++) fill_block(&grid, block);
+    fill_foliage(&grid);
     fill_border(&grid);
     shine_lamps(&grid);
     if (!find_mirrors(&grid, sun, error)) return false;
     const sw_work quiet = {.threads = sw_min_int(sw_threads(work), 2)};
-    for (int pass = 0; pass < BOUNCES; pass++) {
-        if (!sw_report(work, "Lighting the world", pass, BOUNCES, error)) return false;
+    for (int pass = 0; pass < model->bounces; pass++) {
+        if (!sw_report(work, "Lighting the world", pass, model->bounces, error)) return false;
         bounce(&grid, pass > 0);
         for (grid.octant = 0; grid.octant < 4; grid.octant++)
             if (!sw_run_jobs(sweep_octant, &grid, 2, "", &quiet, error)) return false;
     }
     shine_lamps(&grid);
-    return sw_report(work, "Lighting the world", BOUNCES, BOUNCES, error);
+    take_means(light);
+    return sw_report(work, "Lighting the world", model->bounces, model->bounces, error);
 }
 
 void sw_light_release(sw_light *light) {
     free(light->solid);
     free(light->flow);
+    free(light->mean);
+}
+
+static sw_radiance falling_on(const sw_radiance flow[6], sw_vec3 normal) {
+    const sw_vec3 facing = sw_tint(normal, normal);
+    return flow[normal.x < 0] * facing.x + flow[2 + (normal.y < 0)] * facing.y +
+           flow[4 + (normal.z < 0)] * facing.z;
+}
+
+sw_vec3 sw_light_mean(const sw_light *light, float height, sw_vec3 normal) {
+    const sw_lattice *lattice = &light->lattice;
+    const float above_ground = sw_max(height, lattice->cell) - lattice->origin.z;
+    const sw_radiance mean = falling_on(
+        light->mean[sw_min_int((int)(above_ground / lattice->cell), lattice->size[2] - 2)], normal);
+    return (sw_vec3){mean[0], mean[1], mean[2]};
 }
 
 sw_vec3 sw_light_at(const sw_light *light, sw_vec3 point, sw_vec3 normal) {
+    if (!sw_box_holds(light->bounds, point)) return sw_light_mean(light, point.z, normal);
     const sw_lattice *lattice = &light->lattice;
     const sw_vec3 cells =
-        sw_add_scaled(sw_scale(sw_sub(point, lattice->origin), 1 / SW_LIGHT_CELL), normal, 0.7f);
+        sw_add_scaled(sw_scale(sw_sub(point, lattice->origin), 1 / lattice->cell), normal, 0.7f);
     const float place[3] = {cells.x - 0.5f, cells.y - 0.5f, cells.z - 0.5f};
     int low[3];
     float share[3][2];
@@ -243,18 +300,14 @@ sw_vec3 sw_light_at(const sw_light *light, sw_vec3 point, sw_vec3 normal) {
         share[axis][1] = sw_clamp(place[axis] - low[axis], 0, 1);
         share[axis][0] = 1 - share[axis][1];
     }
-    const sw_vec3 facing = sw_tint(normal, normal);
     float total = 0.01f;
     sw_radiance sum = (sw_radiance){} + DARKEST * total;
     for (int corner = 0; corner < 8; corner++) {
         const int x = corner & 1, y = corner >> 1 & 1, z = corner >> 2;
         const size_t cell = sw_lattice_index(lattice, (int[]){low[0] + x, low[1] + y, low[2] + z});
         if (light->solid[cell]) continue;
-        const sw_radiance *flow = light->flow[cell];
         const float weight = share[0][x] * share[1][y] * share[2][z];
-        sum += (flow[normal.x < 0] * facing.x + flow[2 + (normal.y < 0)] * facing.y +
-                flow[4 + (normal.z < 0)] * facing.z) *
-               weight;
+        sum += falling_on(light->flow[cell], normal) * weight;
         total += weight;
     }
     return sw_scale((sw_vec3){sum[0], sum[1], sum[2]}, 1 / total);

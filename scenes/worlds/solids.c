@@ -2,8 +2,8 @@
 
 #include "core/memory.h"
 
-constexpr float INDEX_CELL = 0.15f;   // m
-constexpr float CREASE_WIDTH = 0.06f; // m
+constexpr float INDEX_CELL = 0.15f;   // m, at a grain of 1
+constexpr float CREASE_WIDTH = 0.06f; // m, likewise
 constexpr float CREASE_DEPTH = 0.45f; // the share of light lost at the bottom of a crease
 constexpr float SKIN = 0.003f;        // m, a surface with a solid this close above it is buried
 
@@ -56,7 +56,8 @@ float sw_block_distance(const sw_block *block, sw_vec3 point) {
 // Counts each cell's blocks or, once there is room for them, files them from the end of the cell's run.
 static void file_blocks(sw_solids *solids) {
     for (uint32_t number = 0; number < solids->model->blocks; number++)
-        for (sw_walk walk = sw_walk_near_block(&solids->lattice, &solids->model->block[number], CREASE_WIDTH);
+        for (sw_walk walk = sw_walk_near_block(&solids->lattice, &solids->model->block[number],
+                                               CREASE_WIDTH * solids->model->grain);
              walk.at[2] <= walk.last[2]; sw_walk_on(&walk)) {
             uint32_t *start = &solids->start[sw_lattice_index(&solids->lattice, walk.at)];
             if (solids->block)
@@ -67,7 +68,7 @@ static void file_blocks(sw_solids *solids) {
 }
 
 bool sw_solids_index(sw_solids *solids, const sw_model *model, sw_error *error) {
-    *solids = (sw_solids){model, sw_lattice_over(model->bounds, INDEX_CELL)};
+    *solids = (sw_solids){model, sw_lattice_over(model->bounds, INDEX_CELL * model->grain)};
     solids->start = SW_NEW(uint32_t, solids->lattice.cells + 1, error);
     if (!solids->start) return false;
     file_blocks(solids);
@@ -85,18 +86,20 @@ void sw_solids_release(sw_solids *solids) {
 }
 
 float sw_solids_openness(const sw_solids *solids, sw_vec3 point, sw_vec3 normal, size_t own) {
+    if (!sw_box_holds(solids->model->bounds, point)) return 1;
+    const float crease = CREASE_WIDTH * solids->model->grain;
     int at[3];
-    const sw_vec3 above = sw_add_scaled(point, normal, CREASE_WIDTH);
+    const sw_vec3 above = sw_add_scaled(point, normal, crease);
     sw_lattice_find(&solids->lattice, above, at);
     const uint32_t *start = &solids->start[sw_lattice_index(&solids->lattice, at)];
-    float room = CREASE_WIDTH;
+    float room = crease;
     for (uint32_t i = start[0]; i < start[1]; i++) {
         if (solids->block[i] == own) continue;
         const sw_block *block = &solids->model->block[solids->block[i]];
         const float distance = sw_block_distance(block, above);
-        if (distance >= CREASE_WIDTH) continue;
+        if (distance >= crease) continue;
         if (sw_block_distance(block, sw_add_scaled(point, normal, SKIN)) < 0) return 0;
         room = sw_min(room, sw_max(distance, 0));
     }
-    return 1 - CREASE_DEPTH * sw_square(1 - room / CREASE_WIDTH);
+    return 1 - CREASE_DEPTH * sw_square(1 - room / crease);
 }

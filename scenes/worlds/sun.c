@@ -3,12 +3,12 @@
 #include "core/memory.h"
 #include "scenes/worlds/solids.h"
 
-constexpr float TEXEL = 0.012f;      // m
-constexpr float LIFT = 2.5f * TEXEL; // keeps a surface from shading itself
+constexpr float TEXEL = 0.012f; // m, at a grain of 1
+constexpr float LIFT = 2.5f;    // texels: keeps a surface from shading itself
 
 // x and y in texels.
 static sw_vec3 on_map(const sw_sun *sun, sw_vec3 point) {
-    const sw_vec3 turned = {sw_dot(point, sun->right) / TEXEL, sw_dot(point, sun->up) / TEXEL,
+    const sw_vec3 turned = {sw_dot(point, sun->right) / sun->texel, sw_dot(point, sun->up) / sun->texel,
                             sw_dot(point, sun->towards)};
     return sw_sub(turned, sun->origin);
 }
@@ -34,8 +34,9 @@ static void draw_triangle(sw_sun *sun, sw_vec3 a, sw_vec3 b, sw_vec3 c) {
 }
 
 static void draw_patch(sw_sun *sun, const sw_vec3 corner[4]) {
-    for (int i = 0; i < 2; i++)
-        draw_triangle(sun, on_map(sun, corner[i]), on_map(sun, corner[i + 1]), on_map(sun, corner[i + 2]));
+    const sw_vec3 at[] = {on_map(sun, corner[0]), on_map(sun, corner[1]), on_map(sun, corner[2]),
+                          on_map(sun, corner[3])};
+    for (int i = 0; i < 2; i++) draw_triangle(sun, at[i], at[i + 1], at[i + 2]);
 }
 
 // A ceiling has no upper patch, and a thin one would let light seep in at the top of the walls.
@@ -47,10 +48,12 @@ static void draw_lid(sw_sun *sun, const sw_block *block) {
 }
 
 bool sw_sun_cast(sw_sun *sun, const sw_model *model, sw_error *error) {
-    *sun = (sw_sun){.right = sw_unit(sw_cross((sw_vec3){0, 0, 1}, model->to_sun)), .towards = model->to_sun};
+    *sun = (sw_sun){.right = sw_unit(sw_cross((sw_vec3){0, 0, 1}, model->weather.to_sun)),
+                    .towards = model->weather.to_sun,
+                    .texel = TEXEL * model->grain};
     sun->up = sw_cross(sun->towards, sun->right);
     sw_box box = SW_EMPTY_BOX;
-    const sw_patch *end = model->patch + model->patches - model->backdrop_patches;
+    const sw_patch *end = model->patch + model->patches - model->sky_patches;
     for (const sw_patch *patch = model->patch; patch < end; patch++)
         for (int i = 0; i < 4; i++) box = sw_box_grow(box, on_map(sun, patch->corner[i]));
     box.min.z -= 1; // so that 0 in the map is behind everything
@@ -60,19 +63,27 @@ bool sw_sun_cast(sw_sun *sun, const sw_model *model, sw_error *error) {
     sun->nearest = SW_NEW(float, (size_t)sun->width * sun->height, error);
     if (!sun->nearest) return false;
     for (const sw_patch *patch = model->patch; patch < end; patch++) draw_patch(sun, patch->corner);
+    for (size_t leaf = 0; leaf < model->leaves; leaf++) {
+        sw_vec3 corner[4];
+        sw_leaf_corners(&model->leaf[leaf], corner);
+        draw_patch(sun, corner);
+    }
     for (size_t block = 0; block < model->blocks; block++) draw_lid(sun, &model->block[block]);
     return true;
 }
 
 void sw_sun_release(sw_sun *sun) { free(sun->nearest); }
 
-float sw_sun_share(const sw_sun *sun, sw_vec3 point, sw_vec3 normal) {
-    const float slant = sw_dot(normal, sun->towards);
-    if (slant <= 0) return 0;
-    const sw_vec3 at = on_map(sun, sw_add_scaled(point, normal, LIFT));
+float sw_sun_seen(const sw_sun *sun, sw_vec3 point) {
+    const sw_vec3 at = on_map(sun, point);
     const int x = sw_clamp_int((int)at.x, 0, sun->width - 2), y = sw_clamp_int((int)at.y, 0, sun->height - 2);
     const float *row = sun->nearest + (size_t)y * sun->width + x, *next = row + sun->width;
     const float right = sw_clamp(at.x - x, 0, 1);
-    return slant * sw_mix(sw_mix(row[0] <= at.z, row[1] <= at.z, right),
-                          sw_mix(next[0] <= at.z, next[1] <= at.z, right), sw_clamp(at.y - y, 0, 1));
+    return sw_mix(sw_mix(row[0] <= at.z, row[1] <= at.z, right),
+                  sw_mix(next[0] <= at.z, next[1] <= at.z, right), sw_clamp(at.y - y, 0, 1));
+}
+
+float sw_sun_share(const sw_sun *sun, sw_vec3 point, sw_vec3 normal) {
+    const float slant = sw_dot(normal, sun->towards);
+    return slant > 0 ? slant * sw_sun_seen(sun, sw_add_scaled(point, normal, LIFT * sun->texel)) : 0;
 }

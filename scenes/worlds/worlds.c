@@ -2,9 +2,11 @@
 
 #include "core/error.h"
 #include "core/memory.h"
-#include "scenes/worlds/light.h"
+#include "scenes/worlds/bake.h"
+#include "splatwing/worlds.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char PREFIX[] = "builtin:";
@@ -13,9 +15,54 @@ static const char PREFIX[] = "builtin:";
 static const struct {
     const char *stem;
     void (*build)(sw_model *model);
-} KINDS[] = {{"indoor-", sw_build_indoor}};
+} KINDS[] = {{"indoor-", sw_build_indoor}, {"urban-", sw_build_urban}, {"forest-", sw_build_forest}};
 
 bool sw_is_world_name(const char *source) { return strncasecmp(source, PREFIX, strlen(PREFIX)) == 0; }
+
+// The numbers of each kind that a set holds, from `first`.
+static const struct {
+    const char *name;
+    int first, count[SW_COUNT(KINDS)];
+} SETS[] = {
+    {"builtin:train", 0, {18, 48, 28}}, {"builtin:val", 100, {1, 2, 2}}, {"builtin:test", 200, {1, 2, 2}}};
+
+const char *sw_world_set(size_t index) { return index < SW_COUNT(SETS) ? SETS[index].name : nullptr; }
+
+bool sw_world_in_set(const char *set, size_t index, char name[SW_WORLD_NAME_SIZE]) {
+    for (auto each = SETS; each < SETS + SW_COUNT(SETS); each++)
+        for (size_t kind = 0; kind < SW_COUNT(KINDS) && strcasecmp(set, each->name) == 0;
+             index -= each->count[kind++]) {
+            if (index >= (size_t)each->count[kind]) continue;
+            snprintf(name, SW_WORLD_NAME_SIZE, "%s%s%zu", PREFIX, KINDS[kind].stem, each->first + index);
+            return true;
+        }
+    return false;
+}
+
+static void append_source(sw_sources *sources, const char *source, char **text) {
+    sources->name[sources->count++] = *text;
+    *text = stpcpy(*text, source) + 1;
+}
+
+sw_sources *sw_sources_expand(const char *const *given, size_t count, sw_error *error) {
+    char world[SW_WORLD_NAME_SIZE];
+    size_t names = count, bytes = 0;
+    for (size_t i = 0; i < count; i++) {
+        bytes += strlen(given[i]) + 1;
+        for (size_t member = 0; sw_world_in_set(given[i], member, world); member++)
+            names++, bytes += sizeof world;
+    }
+    sw_sources *sources = sw_allocate(sizeof *sources + names * sizeof *sources->name + bytes, 1, error);
+    if (!sources) return nullptr;
+    sources->name = (const char **)(sources + 1);
+    char *text = (char *)(sources->name + names);
+    for (size_t i = 0; i < count; i++) {
+        size_t member = 0;
+        for (; sw_world_in_set(given[i], member, world); member++) append_source(sources, world, &text);
+        if (member == 0) append_source(sources, given[i], &text);
+    }
+    return sources;
+}
 
 static bool parse_name(const char *name, size_t *kind, uint64_t *number, sw_error *error) {
     for (*kind = 0; *kind < SW_COUNT(KINDS) && sw_is_world_name(name); ++*kind) {
@@ -26,8 +73,16 @@ static bool parse_name(const char *name, size_t *kind, uint64_t *number, sw_erro
         *number = strtoull(digits, nullptr, 10);
         if (*digits && !digits[strspn(digits, "0123456789")] && errno == 0) return true;
     }
+    char first[SW_WORLD_NAME_SIZE];
+    if (sw_world_in_set(name, 0, first))
+        return sw_fail(error, SW_BAD_ARGUMENT,
+                       "%s is a set of worlds, and one scene is needed here; name one, such as %s (splatwing "
+                       "scenes lists them).",
+                       name, first);
     return sw_fail(error, SW_BAD_ARGUMENT,
-                   "There is no world called %s; use builtin:indoor-N, with a whole number for N.", name);
+                   "There is no world called %s; use builtin:indoor-N, builtin:urban-N or builtin:forest-N, "
+                   "with a whole number for N.",
+                   name);
 }
 
 bool sw_world_fingerprint(const char *name, uint64_t *hash, sw_error *error) {
@@ -44,60 +99,45 @@ bool sw_world_model(const char *name, sw_model *model, sw_error *error) {
     uint64_t number;
     if (!parse_name(name, &kind, &number, error)) return false;
     model->random = sw_random_stream(SW_PURPOSE_WORLD, number, kind, 0);
+    model->weather = sw_pick_weather(&model->random, number);
     KINDS[kind].build(model);
+    sw_add_sky(model);
     return !model->failed;
 }
 
-typedef struct lit_model {
-    sw_model model;
-    sw_solids solids;
-    sw_sun sun;
-    sw_light light;
-} lit_model;
-
-static void release(lit_model *world) {
-    sw_model_release(&world->model);
-    sw_solids_release(&world->solids);
-    sw_sun_release(&world->sun);
-    sw_light_release(&world->light);
-}
-
-// A camera's response: deep shadows, and highlights that level off below white.
-static float respond(float light) {
-    const float exposed = light * (0.5f + 1.5f * light);
-    return sqrtf(exposed / (0.7f + exposed));
-}
-
-static sw_vec3 develop(sw_vec3 light) {
-    constexpr float SATURATION = 0.74f; // takes back what the steep response adds
-    const float grey = sw_dot(light, (sw_vec3){0.25f, 0.65f, 0.1f});
-    light = sw_lerp((sw_vec3){grey, grey, grey}, light, SATURATION);
-    return (sw_vec3){respond(light.x), respond(light.y), respond(light.z)};
-}
-
-static bool paint(const void *context, const sw_surface_point *point, sw_vec3 *colour) {
-    const lit_model *world = context;
-    const sw_finish *finish = &world->model.finish[point->patch];
-    const float glow = finish->material.glow;
-    sw_vec3 light = {glow, glow, glow};
-    if (point->patch < world->model.patches - world->model.backdrop_patches) {
-        const float open = sw_solids_openness(&world->solids, point->position, point->normal, finish->block);
-        if (open == 0) return false;
-        light = sw_add_scaled(light, sw_light_at(&world->light, point->position, point->normal), open);
-        light = sw_add_scaled(light, world->model.sunlight,
-                              sw_sun_share(&world->sun, point->position, point->normal));
-    }
-    *colour = develop(sw_tint(light, sw_material_colour(&finish->material, point, finish->size)));
-    return true;
-}
-
 sw_splats *sw_world_splats(const char *name, const sw_work *work, sw_error *error) {
-    [[gnu::cleanup(release)]] lit_model world = {};
-    const sw_model *model = &world.model;
-    if (!sw_world_model(name, &world.model, error) || !sw_solids_index(&world.solids, model, error) ||
-        !sw_sun_cast(&world.sun, model, error) ||
-        !sw_light_solve(&world.light, model, &world.sun, work, error))
-        return nullptr;
-    const sw_surface surface = {model->patch, model->patches, model->backdrop_patches, paint, &world};
-    return sw_surface_to_splats(&surface, work, error);
+    [[gnu::cleanup(sw_model_release)]] sw_model model = {};
+    sw_splats *splats = sw_world_model(name, &model, error) ? sw_model_bake(&model, work, error) : nullptr;
+    if (splats) splats->worlds_version = SW_WORLDS_VERSION;
+    return splats;
+}
+
+// Only if it reaches into the bounds.
+static void append_quadrilateral(sw_mesh *mesh, const sw_vec3 corner[4], sw_box bounds) {
+    sw_box box = SW_EMPTY_BOX;
+    for (int i = 0; i < 4; i++) box = sw_box_grow(box, corner[i]);
+    if (sw_box_gap(box, bounds) > 0) return;
+    const uint32_t first = mesh->vertex_count;
+    memcpy(mesh->vertex + first, corner, 4 * sizeof *corner);
+    memcpy(mesh->triangle + mesh->triangle_count,
+           (uint32_t[]){first, first + 1, first + 2, first + 2, first + 1, first + 3},
+           2 * sizeof *mesh->triangle);
+    mesh->vertex_count += 4;
+    mesh->triangle_count += 2;
+}
+
+sw_mesh *sw_world_mesh(const char *name, sw_error *error) {
+    [[gnu::cleanup(sw_model_release)]] sw_model model = {};
+    if (!sw_world_model(name, &model, error)) return nullptr;
+    const size_t patches = model.patches - model.sky_patches, most = patches + model.leaves;
+    sw_mesh *mesh = sw_mesh_create(4 * most, 2 * most, error);
+    if (!mesh) return nullptr;
+    mesh->vertex_count = mesh->triangle_count = 0;
+    for (size_t i = 0; i < patches; i++) append_quadrilateral(mesh, model.patch[i].corner, model.bounds);
+    for (size_t i = 0; i < model.leaves; i++) {
+        sw_vec3 corner[4];
+        sw_leaf_corners(&model.leaf[i], corner);
+        append_quadrilateral(mesh, corner, model.bounds);
+    }
+    return mesh;
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "scenes/worlds/model.h"
-
-// Goes up whenever a name would give other splats, so that scenes prepared from the old ones are not reused.
-constexpr uint64_t SW_WORLDS_VERSION = 3;
+#include "splatwing/worlds.h"
 
 bool sw_is_world_name(const char *source);
 
@@ -17,3 +15,5 @@ bool sw_is_world_name(const char *source);
 
 // The kinds. Each fills an empty model, using its random stream.
 void sw_build_indoor(sw_model *model);
+void sw_build_urban(sw_model *model);
+void sw_build_forest(sw_model *model);

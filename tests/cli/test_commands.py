@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 from program import BUILD, ROOT, command, generate, report, run, trajectories_in, write_poses
 
-COMMANDS = ["demo", "import", "info", "render", "generate", "bench"]
+COMMANDS = ["demo", "import", "info", "render", "generate", "bench", "scenes"]
 FACING_X = [1, 1.5, 1, 0, 0, 0, 1]  # 3 m from the room's far wall
 
 

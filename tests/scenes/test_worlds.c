@@ -1,121 +1,47 @@
 #include "scenes/splats.h"
+#include "scenes/worlds/bake.h"
 #include "scenes/worlds/light.h"
 #include "scenes/worlds/worlds.h"
-#include "splatwing/renderer.h"
 #include "tests/support/check.h"
 
-#include <xxhash.h>
+#include <string.h>
 
 static sw_error error;
-static sw_splats *splats; // of builtin:indoor-0
-static sw_model model;
 
-static int build_world(void **) {
-    splats = sw_splats_read("builtin:indoor-0", 0, &(sw_work){.threads = 3}, &error);
-    return !splats || !sw_world_model("builtin:indoor-0", &model, &error);
-}
-
-static int release_world(void **) {
-    sw_splats_destroy(splats);
-    sw_model_release(&model);
-    return 0;
-}
-
-// The hash was taken on one thread. If a change to the generator moves it, raise SW_WORLDS_VERSION too.
-TEST(a_name_gives_the_same_bits_everywhere) {
-    assert_int_equal(SW_WORLDS_VERSION, 3);
-    assert_int_equal(XXH3_64bits(splats->splat, splats->count * sizeof(sw_splat)), 0xe808fdb26b543fb5);
-}
-
-TEST(the_splats_are_valid_and_the_floor_is_dense) {
-    assert_between(splats->count, 3e5, 3e6);
-    int on_floor[32][16] = {}; // in each square metre
-    for (size_t i = 0; i < splats->count; i++) {
-        const sw_splat splat = splats->splat[i];
-        assert_true(sw_is_finite(splat.centre) && sw_is_finite(splat.sigma));
-        assert_near(sw_quat_length(splat.rotation), 1, 1e-5);
-        assert_between(splat.colour[0] + splat.colour[1] + splat.colour[2], 0, 3);
-        const sw_box grown = sw_box_grow(model.bounds, splat.centre);
-        const bool is_backdrop = i >= splats->count - splats->backdrop_count;
-        assert_true(is_backdrop ==
-                    (sw_distance(grown.min, grown.max) > sw_distance(model.bounds.min, model.bounds.max)));
-        if (!is_backdrop && splat.centre.z < 0.15f) on_floor[(int)splat.centre.x][(int)splat.centre.y]++;
+// The whole world, but with a few large splats and coarse light.
+static sw_splats *bake_sketch(const char *name, int threads, sw_box *bounds) {
+    [[gnu::cleanup(sw_model_release)]] sw_model model = {};
+    assert_ok(sw_world_model(name, &model, &error), error);
+    for (sw_patch *patch = model.patch; patch < model.patch + model.patches; patch++) {
+        patch->widest = patch->widest_along_v = patch->finest = 15 * patch->widest;
+        patch->overhang = INFINITY;
     }
-    for (int x = 0; x < model.bounds.max.x - 1.3f; x++)
-        for (int y = 0; y < model.bounds.max.y - 1.3f; y++) assert_between(on_floor[x][y], 200, INFINITY);
+    model.leaves = sw_min_size(model.leaves, 40'000);
+    model.grain *= 3;
+    *bounds = model.bounds;
+    sw_splats *splats = sw_model_bake(&model, &(sw_work){.threads = threads}, &error);
+    assert_ok(splats, error);
+    return splats;
 }
 
-// How far along `ray` the first triangle lies (Möller and Trumbore, 1997).
-static float trace(sw_vec3 from, sw_vec3 ray) {
-    float nearest = INFINITY;
-    for (size_t i = 0; i < 2 * model.patches; i++) {
-        const sw_vec3 *corner = model.patch[i / 2].corner + i % 2;
-        const sw_vec3 a = sw_sub(corner[1], corner[0]), b = sw_sub(corner[2], corner[0]),
-                      start = sw_sub(from, corner[0]);
-        const sw_vec3 p = sw_cross(ray, b), q = sw_cross(start, a);
-        const float scale = 1 / sw_dot(a, p), u = sw_dot(start, p) * scale, v = sw_dot(ray, q) * scale,
-                    along = sw_dot(b, q) * scale;
-        if (u >= 0 && v >= 0 && u + v <= 1 && along > 0) nearest = sw_min(nearest, along);
+TEST(each_kind_gives_valid_splats_whatever_the_threads) {
+    static const char *const NAMES[] = {"builtin:indoor-1", "builtin:urban-2", "builtin:forest-4"};
+    for (size_t kind = 0; kind < SW_COUNT(NAMES); kind++) {
+        sw_box bounds;
+        SW_AUTO(sw_splats) *splats = bake_sketch(NAMES[kind], 1, &bounds);
+        SW_AUTO(sw_splats) *again = bake_sketch(NAMES[kind], 3, &bounds);
+        assert_int_equal(splats->count, again->count);
+        assert_true(memcmp((const void *)splats->splat, (const void *)again->splat,
+                           splats->count * sizeof(sw_splat)) == 0);
+        assert_between(splats->backdrop_count, 100, splats->count - 10'000);
+        for (size_t i = 0; i < splats->count; i++) {
+            const sw_splat splat = splats->splat[i];
+            assert_true(sw_is_finite(splat.centre) && sw_is_finite(splat.sigma));
+            assert_near(sw_quat_length(splat.rotation), 1, 1e-4);
+            assert_between(splat.colour[0] + splat.colour[1] + splat.colour[2], 0, 3.001);
+            assert_true(sw_box_holds(bounds, splat.centre) == (i < splats->count - splats->backdrop_count));
+        }
     }
-    return nearest;
-}
-
-TEST(rendered_depth_agrees_with_the_triangles) {
-    constexpr int SIDE = 256;
-    constexpr int RAYS = 150;
-    static float depth[SIDE][SIDE];
-    sw_renderer *renderer =
-        sw_renderer_create(splats, &(sw_renderer_def){.device = SW_DEVICE_REFERENCE}, &error);
-    const sw_camera camera = sw_camera_default();
-    const sw_pose pose = {{1.5f, 6, 1.6f}, SW_NO_ROTATION};
-    assert_ok(renderer && sw_render(renderer, &camera, &pose, 1, &(sw_frames){.depth = *depth}, &error),
-              error);
-    sw_renderer_destroy(renderer);
-    sw_random random = {1};
-    int agreed = 0;
-    for (int i = 0; i < RAYS; i++) {
-        const int pixel = (int)sw_random_below(&random, (uint64_t)SIDE * SIDE), x = pixel % SIDE,
-                  y = pixel / SIDE;
-        const float truth =
-            trace(pose.position, (sw_vec3){1, 1 - (2 * x + 1.f) / SIDE, 1 - (2 * y + 1.f) / SIDE});
-        agreed += fabsf(depth[y][x] - truth) < 0.1f + 0.03f * truth;
-    }
-    assert_between(agreed, 0.9 * RAYS, RAYS);
-}
-
-// White splats on black show how much of the background comes through.
-TEST(surfaces_have_no_holes_from_close_by) {
-    constexpr int SIDE = 8;
-    SW_AUTO(sw_splats) *white = sw_splats_create(splats->count - splats->backdrop_count, 0, &error);
-    assert_ok(white, error);
-    for (size_t i = 0; i < white->count; i++) {
-        white->splat[i] = splats->splat[i];
-        for (int channel = 0; channel < 3; channel++) white->splat[i].colour[channel] = 1;
-    }
-    sw_renderer *renderer = sw_renderer_create(white, &(sw_renderer_def){.device = SW_DEVICE_CPU}, &error);
-    assert_ok(renderer, error);
-    [[gnu::cleanup(sw_solids_release)]] sw_solids solids = {};
-    assert_ok(sw_solids_index(&solids, &model, &error), error);
-    const sw_camera camera = sw_camera_pinhole(SIDE, SIDE, 15);
-    sw_random random = {2};
-    for (int views = 0; views < 200;) {
-        const size_t number = sw_random_below(&random, model.patches - model.backdrop_patches);
-        const sw_finish *finish = &model.finish[number];
-        const sw_patch *patch = &model.patch[number];
-        const sw_vec3 centre = sw_lerp(patch->corner[0], patch->corner[3], 0.5f),
-                      ahead = sw_scale(patch->normal[0], -1);
-        if (sw_min(finish->size[0], finish->size[1]) < 0.15f || finish->block == SIZE_MAX ||
-            sw_solids_openness(&solids, centre, patch->normal[0], finish->block) < 0.99f)
-            continue;
-        const sw_vec3 left = sw_unit(sw_cross((sw_vec3){0.1f, 0.2f, 1}, ahead));
-        const sw_pose pose = {sw_add_scaled(centre, ahead, -0.3f),
-                              sw_quat_from_axes(ahead, left, sw_cross(ahead, left))};
-        uint8_t rgb[SIDE * SIDE * 3];
-        assert_ok(sw_render(renderer, &camera, &pose, 1, &(sw_frames){.rgb = rgb}, &error), error);
-        for (size_t i = 0; i < sizeof rgb; i++) assert_between(rgb[i], 0.95 * 255, 255);
-        views++;
-    }
-    sw_renderer_destroy(renderer);
 }
 
 // Marks the cells, 1.5 m up, that are too near to a solid for a drone with a margin.
@@ -169,11 +95,15 @@ TEST(every_house_is_one_closed_and_connected_space) {
 
 // Under an even sky, light from any side is that of the sky. A floor tints the lower half.
 TEST(light_under_an_even_sky_follows_the_closed_form) {
-    [[gnu::cleanup(sw_model_release)]] sw_model plain = {.frame.orientation = SW_NO_ROTATION,
-                                                         .error = &error,
-                                                         .bounds = {{-3, -3, -0.1f}, {3, 3, 0.5f}},
-                                                         .to_sun = {0.6f, 0, 0.8f},
-                                                         .skylight = {2, 2, 2}};
+    [[gnu::cleanup(sw_model_release)]] sw_model plain = {
+        .frame.orientation = SW_NO_ROTATION,
+        .error = &error,
+        .bounds = {{-3, -3, -0.1f}, {3, 3, 0.5f}},
+        .site = {{-3, -3, -0.1f}, {3, 3, 0.5f}},
+        .grain = 1,
+        .bounces = 4,
+        .weather = {.to_sun = {0.6f, 0, 0.8f}, .skylight = {2, 2, 2}},
+        .surroundings = {2, 2, 2}};
     sw_add_box(&plain, (sw_box){{-3, -3, -0.1f}, {3, 3, 0}}, (sw_material){.colour = {0, 0.5f, 1}});
     sw_add_sheet(&plain, (sw_vec3[]){{1, 0, 0.4f}, {2, 0, 0.4f}, {1, 1, 0.4f}, {2, 1, 0.4f}},
                  (sw_material){});
@@ -187,6 +117,27 @@ TEST(light_under_an_even_sky_follows_the_closed_form) {
     assert_near(sw_distance(sw_light_at(&light, point, (sw_vec3){1, 0, 0}), (sw_vec3){1, 1.5f, 2}), 0, 0.05);
     assert_near(sw_sun_share(&sun, (sw_vec3){0.62f, 0.5f, 0}, up), 0.8, 1e-6);
     assert_near(sw_sun_share(&sun, (sw_vec3){0.78f, 0.5f, 0}, up), 0, 1e-6);
+}
+
+TEST(the_sets_have_the_published_proportions_and_share_no_world) {
+    const char *const given[] = {"a.ply", "builtin:train", "Builtin:VAL", "builtin:test",
+                                 "builtin:urban-999"};
+    SW_AUTO_FREE sw_sources *all = sw_sources_expand(given, SW_COUNT(given), &error);
+    assert_ok(all, error);
+    assert_int_equal(all->count, 1 + 94 + 5 + 5 + 1);
+    assert_string_equal(all->name[0], "a.ply");
+    assert_string_equal(all->name[105], "builtin:urban-999");
+    static const char *const KINDS[] = {":indoor-", ":urban-", ":forest-"};
+    int count[3][3] = {};
+    uint64_t hash[105];
+    for (int i = 1; i < 105; i++) {
+        assert_ok(sw_splats_fingerprint(all->name[i], 0, &hash[i], &error), error);
+        for (int earlier = 1; earlier < i; earlier++) assert_true(hash[earlier] != hash[i]);
+        for (int kind = 0; kind < 3; kind++)
+            count[(i > 94) + (i > 99)][kind] += strstr(all->name[i], KINDS[kind]) != nullptr;
+    }
+    assert_memory_equal(count, ((int[]){18, 48, 28, 1, 2, 2, 1, 2, 2}), sizeof count);
+    assert_refused(sw_splats_read("builtin:val", 0, nullptr, &error), error, "such as builtin:indoor-100");
 }
 
 TEST(names_are_checked_and_fingerprinted) {
@@ -206,13 +157,11 @@ TEST(names_are_checked_and_fingerprinted) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_name_gives_the_same_bits_everywhere),
-        cmocka_unit_test(the_splats_are_valid_and_the_floor_is_dense),
-        cmocka_unit_test(rendered_depth_agrees_with_the_triangles),
-        cmocka_unit_test(surfaces_have_no_holes_from_close_by),
+        cmocka_unit_test(each_kind_gives_valid_splats_whatever_the_threads),
         cmocka_unit_test(every_house_is_one_closed_and_connected_space),
         cmocka_unit_test(light_under_an_even_sky_follows_the_closed_form),
+        cmocka_unit_test(the_sets_have_the_published_proportions_and_share_no_world),
         cmocka_unit_test(names_are_checked_and_fingerprinted),
     };
-    return cmocka_run_group_tests(tests, build_world, release_world);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+"""Remakes docs/pictures/worlds.jpg: three views of each kind of built-in world.
+
+Needs Pillow, and the program at build/splatwing.
+"""
+
+import math
+import subprocess
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+
+ROOT = Path(__file__).resolve().parent.parent
+WIDTH, HEIGHT, GAP = 480, 360, 6
+
+# World, camera position (m) and heading (degrees from +x).
+VIEWS = [
+    ("indoor-0", (2.3, 2.7, 1.4), 60),
+    ("indoor-1", (12, 2.5, 1.5), 200),
+    ("indoor-2", (2.3, 2.7, 1.4), 60),
+    ("urban-2", (3, 13, 1.6), 150),
+    ("urban-0", (-15, 0.3, 1.9), 10),
+    ("urban-6", (13, -19, 1.7), 160),
+    ("forest-1", (9, -6, 1.8), 250),
+    ("forest-2", (0, 0, 2), 0),
+    ("forest-4", (0, 0, 2), 0),
+]
+
+
+def render(world: str, position: tuple[float, float, float], heading: float) -> Image.Image:
+    half_turn = math.radians(heading) / 2
+    pose = (0, *position, 0, 0, math.sin(half_turn), math.cos(half_turn))
+    with tempfile.TemporaryDirectory() as scratch:
+        poses, frames = Path(scratch, "pose.tum"), Path(scratch, "frames")
+        poses.write_text(" ".join(map(str, pose)))
+        options = ["--poses", str(poses), "-o", str(frames), "--size", f"{WIDTH}x{HEIGHT}", "--full-detail"]
+        subprocess.run(
+            [ROOT / "build/splatwing", "render", f"builtin:{world}", *options, "--quiet"],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        return Image.open(frames / "000000.png").convert("RGB")
+
+
+def main() -> None:
+    sheet = Image.new("RGB", (3 * WIDTH + 2 * GAP, 3 * HEIGHT + 2 * GAP), "white")
+    for number, view in enumerate(VIEWS):
+        row, column = divmod(number, 3)
+        sheet.paste(render(*view), (column * (WIDTH + GAP), row * (HEIGHT + GAP)))
+    sheet.save(ROOT / "docs/pictures/worlds.jpg", quality=80, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
