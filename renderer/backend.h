@@ -34,6 +34,9 @@ typedef struct sw_backend {
 const sw_backend *sw_reference_backend(void);
 const sw_backend *sw_cpu_backend(void);
 
+// Whether there is an NVIDIA driver and a GPU, fit for use or not.
+bool sw_cuda_present(void);
+
 // nullptr, with the reason, where GPU number `gpu` cannot be used.
 const sw_backend *sw_cuda_backend(int gpu, sw_error *error);
 

@@ -11,9 +11,9 @@ typedef struct sw_sighting {
 } sw_sighting;
 
 // In focal lengths from the principal point.
-typedef struct sw_span {
+typedef struct sw_outline {
     float low[2], high[2];
-} sw_span;
+} sw_outline;
 
 // Depth by which a sphere clears the distance from which its chunk serves; negative if it does not.
 // A parent and its children get the very same answer, or a part of the scene would be drawn twice or never.
@@ -25,25 +25,25 @@ SW_INLINE float detail_margin(const sw_optics *optics, sw_lens lens, const sw_wi
                         at_least(depth_of(lens, point) - detail->radius, 0));
 }
 
-SW_INLINE sw_span pinhole_span(const sw_optics *optics, const float *centre, const float *half, float reach,
-                               float near, float far) {
+SW_INLINE sw_outline pinhole_outline(const sw_optics *optics, const float *centre, const float *half,
+                                     float reach, float near, float far) {
     const float per_near = 1 / near, per_far = 1 / far;
-    sw_span span;
+    sw_outline outline;
     SW_UNROLL
     for (int axis = 0; axis < 2; axis++) {
         const float slope = at_most((fabsf(centre[axis]) + half[axis]) * per_near, optics->widest_slope);
         const float extent = half[axis] + reach * sqrtf(1 + slope * slope);
         const float low = centre[axis] - extent, high = centre[axis] + extent;
-        span.low[axis] = low * (low < 0 ? per_near : per_far);
-        span.high[axis] = high * (high > 0 ? per_near : per_far);
+        outline.low[axis] = low * (low < 0 ? per_near : per_far);
+        outline.high[axis] = high * (high > 0 ? per_near : per_far);
     }
-    return span;
+    return outline;
 }
 
-SW_INLINE sw_span radial_tangential_span(const sw_optics *optics, const float *centre, const float *half,
-                                         float reach, float near, float far) {
+SW_INLINE sw_outline radial_tangential_outline(const sw_optics *optics, const float *centre,
+                                               const float *half, float reach, float near, float far) {
     // A footprint is stretched as at its centre, which may be more than on the way to its edge.
-    const sw_span straight = pinhole_span(
+    const sw_outline straight = pinhole_outline(
         optics, centre, half, 1.42f * reach * optics->most_stretch / optics->least_stretch, near, far);
     const float limit = at_least(optics->corner_radius / optics->least_stretch, optics->lens_limit);
     float middle[2], size[2];
@@ -53,17 +53,17 @@ SW_INLINE sw_span radial_tangential_span(const sw_optics *optics, const float *c
         middle[axis] = 0.5f * (low + high), size[axis] = 0.5f * (high - low);
     }
     const sw_distorted bent =
-        distort_radial_tangential(optics->distortion, optics->lens_limit, middle[0], middle[1]);
+        distort_radial_tangential(optics->distortion, optics->lens_limit, middle[0], middle[1], 0);
     const float radius = at_most(size[0], size[1]) < 0
                              ? -1e9f
                              : optics->most_stretch * sqrtf(size[0] * size[0] + size[1] * size[1]);
-    const sw_span span = {{bent.at[0] - radius, bent.at[1] - radius},
-                          {bent.at[0] + radius, bent.at[1] + radius}};
-    return span;
+    const sw_outline outline = {{bent.at[0] - radius, bent.at[1] - radius},
+                                {bent.at[0] + radius, bent.at[1] + radius}};
+    return outline;
 }
 
-SW_INLINE sw_span fisheye_span(const sw_optics *optics, const float *centre, float radius, float reach,
-                               float near) {
+SW_INLINE sw_outline fisheye_outline(const sw_optics *optics, const float *centre, float radius, float reach,
+                                     float near) {
     const float off_axis = at_least(sqrtf(centre[0] * centre[0] + centre[1] * centre[1]), 1e-20f);
     const float angle = quick_angle(off_axis, centre[2]), spread = (radius + reach) / near;
     float derivative;
@@ -73,8 +73,8 @@ SW_INLINE sw_span fisheye_span(const sw_optics *optics, const float *centre, flo
     const float inward = optics->most_stretch * spread;
     const float size = ring - inward > optics->corner_radius + 0.1f ? -1e9f : inward / (shrink * shrink);
     const float x = ring * centre[0] / off_axis, y = ring * centre[1] / off_axis;
-    const sw_span span = {{x - size, y - size}, {x + size, y + size}};
-    return span;
+    const sw_outline outline = {{x - size, y - size}, {x + size, y + size}};
+    return outline;
 }
 
 // Looks at the box alone, and leaves the level of detail to the caller.
@@ -92,19 +92,19 @@ SW_INLINE sw_sighting sight_box(const sw_optics *optics, sw_lens lens, const sw_
         lens == SW_LENS_FISHEYE ? sqrtf(dot3(bounds->half, bounds->half)) + rounding : half[2];
     const float near = at_least(depth_of(lens, centre) - thickness, optics->near),
                 far = depth_of(lens, centre) + thickness;
-    const sw_span span =
-        lens == SW_LENS_PINHOLE   ? pinhole_span(optics, centre, half, bounds->reach, near, far)
-        : lens == SW_LENS_FISHEYE ? fisheye_span(optics, centre, thickness, bounds->reach, near)
-                                  : radial_tangential_span(optics, centre, half, bounds->reach, near, far);
+    const sw_outline outline =
+        lens == SW_LENS_PINHOLE   ? pinhole_outline(optics, centre, half, bounds->reach, near, far)
+        : lens == SW_LENS_FISHEYE ? fisheye_outline(optics, centre, thickness, bounds->reach, near)
+                                  : radial_tangential_outline(optics, centre, half, bounds->reach, near, far);
 
     const float blur = 4.3f * sqrtf(optics->dilation); // the reach of the dilation on the most opaque splat
     const float x = optics->centre[0] - window->left, y = optics->centre[1] - window->top;
-    const float left = within(ceilf(span.low[0] * optics->focal[0] + x - blur), 0, (float)window->width);
-    const float top = within(ceilf(span.low[1] * optics->focal[1] + y - blur), 0, (float)window->height);
+    const float left = within(ceilf(outline.low[0] * optics->focal[0] + x - blur), 0, (float)window->width);
+    const float top = within(ceilf(outline.low[1] * optics->focal[1] + y - blur), 0, (float)window->height);
     const float right =
-        within(floorf(span.high[0] * optics->focal[0] + x + blur), -1, (float)(window->width - 1));
+        within(floorf(outline.high[0] * optics->focal[0] + x + blur), -1, (float)(window->width - 1));
     const float bottom =
-        within(floorf(span.high[1] * optics->focal[1] + y + blur), -1, (float)(window->height - 1));
+        within(floorf(outline.high[1] * optics->focal[1] + y + blur), -1, (float)(window->height - 1));
     const sw_sighting sighting = {(far >= optics->near) & (left <= right) & (top <= bottom),
                                   key_of_depth(near), key_of_depth(far), rect_of(left, right, top, bottom)};
     return sighting;

@@ -27,11 +27,15 @@ SW_INLINE float depth_of(sw_lens lens, const float *point) {
 }
 
 // OpenCV's model. Its polynomial runs wild outside the picture, so past `limit` it is held constant.
-SW_INLINE sw_distorted distort_radial_tangential(const float *k, float limit, float x, float y) {
+// There, and for a splat of large `extent`, the derivative passes into the plain gain: the polynomial's own
+// would smear a large splat from outside over the picture.
+SW_INLINE sw_distorted distort_radial_tangential(const float *k, float limit, float x, float y,
+                                                 float extent) {
     const float outside = at_least(sqrtf(x * x + y * y) / limit, 1), u = x / outside, v = y / outside;
     const float r2 = u * u + v * v, p1 = k[2], p2 = k[3];
     const float gain = 1 + r2 * (k[0] + r2 * (k[1] + r2 * k[4]));
-    const float bend = 2 * (k[0] + r2 * (2 * k[1] + 3 * r2 * k[4]));
+    const float locality = at_least(11 - 10 * outside, 0) / (1 + 0.25f * extent * extent);
+    const float bend = 2 * locality * (k[0] + r2 * (2 * k[1] + 3 * r2 * k[4]));
     const float across = bend * u * v + 2 * (p1 * u + p2 * v);
     const sw_distorted result = {{outside * (u * gain + 2 * p1 * u * v + p2 * (r2 + 2 * u * u)),
                                   outside * (v * gain + 2 * p2 * u * v + p1 * (r2 + 2 * v * v))},
@@ -92,8 +96,9 @@ SW_INLINE sw_image_point through_pinhole(const sw_optics *optics, sw_lens lens, 
         for (int i = 0; i < 3; i++) rows[axis][i] = window->rotation[axis][i] - held * window->rotation[2][i];
     }
     const bool bent = lens == SW_LENS_RADIAL_TANGENTIAL;
+    const float extent = reach * inverse * (1 + at_least(fabsf(slope[0]), fabsf(slope[1])));
     const sw_distorted to =
-        distort_radial_tangential(optics->distortion, optics->lens_limit, slope[0], slope[1]);
+        distort_radial_tangential(optics->distortion, optics->lens_limit, slope[0], slope[1], extent);
     sw_image_point result;
     result.depth = point[2];
     SW_UNROLL

@@ -12,10 +12,9 @@ SW_INLINE uint64_t columns_of(sw_rect rect) {
 }
 
 SW_INLINE bool touches_open_block(const uint64_t *open, sw_rect rect) {
-    uint64_t bits = 0;
     for (int row = rect_top(rect) / SW_BLOCK_SIDE; row <= rect_bottom(rect) / SW_BLOCK_SIDE; row++)
-        bits |= open[row];
-    return bits & columns_of(rect);
+        if (open[row] & columns_of(rect)) return true;
+    return false;
 }
 
 // The same without a loop, for single splats. It gives tall ones the benefit of the doubt.

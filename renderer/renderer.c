@@ -11,6 +11,7 @@ constexpr size_t max_splats = 1 << 30;
 struct sw_renderer {
     const sw_backend *backend;
     void *state;
+    char *hardware; // in place of the backend's words, or nullptr
     sw_renderer_def def;
     sw_scene_traits scene;
     sw_window *windows; // (window_capacity)
@@ -52,30 +53,34 @@ sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *s
     return renderer->state ? SW_TAKE(renderer) : nullptr;
 }
 
-static const sw_backend *choose_backend(const sw_renderer_def *def, sw_error *error) {
-    if (def->device == SW_DEVICE_REFERENCE) return sw_reference_backend();
-    if (def->device == SW_DEVICE_CPU) return sw_cpu_backend();
-    if (def->device == SW_DEVICE_CUDA) return sw_cuda_backend(def->gpu, error);
-    const sw_backend *cuda = sw_cuda_backend(def->gpu, &(sw_error){});
-    return cuda ? cuda : sw_cpu_backend();
-}
-
 sw_renderer *sw_renderer_create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {
-    const sw_backend *backend = choose_backend(def, error);
-    return backend ? sw_renderer_create_on(backend, splats, def, error) : nullptr;
+    if (def->device == SW_DEVICE_REFERENCE)
+        return sw_renderer_create_on(sw_reference_backend(), splats, def, error);
+    const bool needs_gpu = def->device == SW_DEVICE_CUDA || (def->device == SW_DEVICE_AUTO && def->gpu != 0);
+    const bool tries_gpu = needs_gpu || (def->device == SW_DEVICE_AUTO && sw_cuda_present());
+    sw_error unfit;
+    const sw_backend *cuda = tries_gpu ? sw_cuda_backend(def->gpu, needs_gpu ? error : &unfit) : nullptr;
+    if (cuda || needs_gpu) return cuda ? sw_renderer_create_on(cuda, splats, def, error) : nullptr;
+
+    // Whoever has a GPU and gets the CPU will want to know why.
+    SW_AUTO(sw_renderer) *renderer = sw_renderer_create_on(sw_cpu_backend(), splats, def, error);
+    if (!renderer || !tries_gpu) return SW_TAKE(renderer);
+    renderer->hardware = sw_format(error, "%s. %s", sw_renderer_hardware(renderer), unfit.message);
+    return renderer->hardware ? SW_TAKE(renderer) : nullptr;
 }
 
 void sw_renderer_destroy(sw_renderer *renderer) {
     if (!renderer) return;
     if (renderer->state) renderer->backend->destroy(renderer->state);
     free(renderer->windows);
+    free(renderer->hardware);
     free(renderer);
 }
 
 sw_device sw_renderer_device(const sw_renderer *renderer) { return renderer->backend->device; }
 
 const char *sw_renderer_hardware(const sw_renderer *renderer) {
-    return renderer->backend->hardware(renderer->state);
+    return renderer->hardware ? renderer->hardware : renderer->backend->hardware(renderer->state);
 }
 
 const char *sw_render_stage_name(int stage) {

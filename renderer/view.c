@@ -38,13 +38,15 @@ static float measure_ring(const sw_camera *camera, float ring, float *least, flo
         return radius;
     }
     const float *k = camera->distortion, tangential = ring * hypotf(k[2], k[3]);
-    const sw_distorted radial = distort_radial_tangential((float[]){k[0], k[1], 0, 0, k[4]}, ring, ring, 0);
+    const sw_distorted radial =
+        distort_radial_tangential((float[]){k[0], k[1], 0, 0, k[4]}, ring, ring, 0, 0);
     *least = sw_min(radial.derivative[0][0], radial.derivative[1][1]) - 6 * tangential;
     *most = sw_max(radial.derivative[0][0], radial.derivative[1][1]) + 6 * tangential;
     return radial.at[0] - 3 * tangential * ring;
 }
 
-// Walks outwards until the picture is covered with room to spare, and on while the lens is still mild.
+// Walks outwards until the picture is covered, and on while the lens is still mild, so that a crop
+// mostly finds the same limit.
 bool sw_optics_fit_lens(sw_optics *optics, const sw_camera *camera) {
     optics->lens = camera->lens;
     memcpy(optics->distortion, camera->distortion, sizeof optics->distortion);
@@ -59,8 +61,8 @@ bool sw_optics_fit_lens(sw_optics *optics, const sw_camera *camera) {
         const float ring = 0.01f * (float)step;
         float least, most;
         const float radius = measure_ring(camera, ring, &least, &most);
-        const bool mild = least > 0.6f && most < 1.6f && (fisheye || ring < 2);
-        if (least < 0.05f || (covered > trained_slope * optics->corner_radius && !mild)) break;
+        const bool mild = least > 0.45f && most < 1.6f && (fisheye || ring < 2);
+        if (least < 0.05f || (covered > optics->corner_radius && !mild)) break;
         optics->lens_limit = ring, covered = radius;
         optics->least_stretch = sw_min(optics->least_stretch, least);
         optics->most_stretch = sw_max(optics->most_stretch, most);
@@ -79,7 +81,7 @@ static void choose_filter(sw_optics *optics, const sw_renderer_def *def, bool an
     optics->crowding = crowding * (1 - relied_on / optics->dilation);
     optics->opaque_below = classic ? classic_opaque_below : faithful_opaque_below;
     const float tolerance = merging_tolerance + tolerance_per_supersample * (float)(def->supersample - 1);
-    optics->depth_per_error = sw_max(optics->focal[0], optics->focal[1]) * optics->most_stretch / tolerance;
+    optics->depth_per_error = sw_max(optics->focal[0], optics->focal[1]) / tolerance;
 }
 
 sw_optics sw_optics_make(const sw_camera *camera, const sw_renderer_def *def, sw_scene_traits scene) {

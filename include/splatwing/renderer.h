@@ -29,11 +29,12 @@ typedef struct sw_renderer_def {
     bool full_detail;  // never merge splats that are too small to tell apart
     int threads;       // 0: one for each core
     sw_simd simd;      // the CPU path's instruction set
-    int gpu;           // CUDA device number
+    int gpu;           // CUDA device number; any but 0 must be usable
     size_t gpu_memory; // bytes of working memory beside the scene; 0: a share of what is free
 } sw_renderer_def;
 
-// Where frames go. Any of the three may be nullptr. Depth is the distance along the optical axis (through
+// Where frames go. A call with `on_gpu` still waits for its stream now and then, so it cannot be captured in
+// a CUDA graph. Any of the three may be nullptr. Depth is the distance along the optical axis (through
 // a fisheye, along the ray) of the splat at which opacity reaches one half, and 0 where it never does.
 typedef struct sw_frames {
     uint8_t *rgb;       // (views, height, width, 3)
@@ -63,7 +64,7 @@ void sw_renderer_destroy(sw_renderer *renderer);
 // The device that was taken, never SW_DEVICE_AUTO.
 sw_device sw_renderer_device(const sw_renderer *renderer);
 
-// The instruction set or the GPU's name, for people to read.
+// The instruction set or the GPU's name, for people to read, with the reason if a GPU was passed over.
 const char *sw_renderer_hardware(const sw_renderer *renderer);
 
 // Draws what `camera` sees from each of `views` body poses.

@@ -2,6 +2,8 @@
 #include "core/error.h"
 #include "renderer/backend.h"
 
+bool sw_cuda_present(void) { return false; }
+
 const sw_backend *sw_cuda_backend(int, sw_error *error) {
     sw_error_set(
         error, SW_DEVICE,

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <new>
+#include <optional>
 
 namespace splatwing {
 namespace {
@@ -29,14 +30,13 @@ struct scene_on_gpu : not_copied {
     sw_packed_scene packed;
 };
 
-limits limits_for(size_t bytes) {
+size_t budget_for(size_t bytes) {
     if (bytes == 0) { // leave room for a training job on the same card
         size_t free_bytes = 0, total_bytes = 0;
         check(cudaMemGetInfo(&free_bytes, &total_bytes));
         bytes = std::min(free_bytes / 2, most_default_memory);
     }
-    const limits result(bytes);
-    if (result.windows > 0) return result;
+    if (limits(bytes).windows > 0) return bytes;
     sw_error error;
     sw_error_set(&error, SW_NO_MEMORY,
                  "The renderer has %zu MB of working memory on the GPU, and needs at least %zu MB.",
@@ -44,21 +44,65 @@ limits limits_for(size_t bytes) {
     throw failure{error};
 }
 
+// A stray address would end the whole process's use of the GPU, and not just this call.
+void require_reachable(const void *address, const char *name, int gpu) {
+    if (!address) return;
+    const cudaPointerAttributes where = attributes_of(address);
+    if (where.type != cudaMemoryTypeUnregistered &&
+        (where.type != cudaMemoryTypeDevice || where.device == gpu))
+        return;
+    sw_error error;
+    sw_error_set(&error, SW_BAD_ARGUMENT,
+                 "The frames are marked on_gpu, but their %s is not in the memory of GPU %d.", name, gpu);
+    throw failure{error};
+}
+
 class cuda_renderer : not_copied {
   public:
     cuda_renderer(const sw_packed_scene &packed, const sw_renderer_def &def)
-        : gpu(def.gpu), scene(packed, drawing.handle), drawer(scene.packed, limits_for(def.gpu_memory)) {
+        : gpu(def.gpu), scene(packed, drawing.handle), full_budget(budget_for(def.gpu_memory)) {
+        set_budget(full_budget);
         check(cudaGetDeviceProperties(&properties, gpu));
     }
 
     ~cuda_renderer() { cudaEventSynchronize(idle.handle); }
 
+    // Others may have filled the card since the budget was set. Smaller batches then give the same frames.
     void draw(const sw_render_job &job) {
-        const auto stream = job.frames.on_gpu ? static_cast<cudaStream_t>(job.frames.stream) : drawing.handle;
+        std::optional<failure> first_failure;
+        for (;;) {
+            try {
+                return draw_within_budget(job);
+            } catch (const failure &failed) {
+                if (!first_failure) first_failure = failed;
+                if (failed.card_is_full && limits(budget / 2).windows > 0) {
+                    set_budget(budget / 2);
+                    continue;
+                }
+                if (first_failure->card_is_full) set_budget(full_budget);
+                throw failure(*first_failure);
+            }
+        }
+    }
+
+    const int gpu;
+    cudaDeviceProp properties{};
+
+  private:
+    void set_budget(size_t bytes) {
+        budget = bytes, drawer = std::make_unique<pipeline>(scene.packed, limits(bytes));
+    }
+
+    void draw_within_budget(const sw_render_job &job) {
+        const sw_frames &frames = job.frames;
+        if (frames.on_gpu)
+            require_reachable(frames.rgb, "rgb", gpu), require_reachable(frames.depth, "depth", gpu),
+                require_reachable(frames.depth_mm, "depth_mm", gpu);
+        const auto stream = frames.on_gpu ? static_cast<cudaStream_t>(frames.stream) : drawing.handle;
         idle.hold(stream); // the last call may still be using the working memory, in another stream
         try {
-            if (job.frames.on_gpu)
-                draw_views(job, 0, job.views, job.frames, stream);
+            if (frames.on_gpu)
+                draw_views(job, 0, job.views, frames, stream);
             else
                 draw_to_host(job);
         } catch (const failure &) { // nothing may write to the caller's memory after the call has failed
@@ -68,10 +112,6 @@ class cuda_renderer : not_copied {
         idle.record(stream);
     }
 
-    const int gpu;
-    cudaDeviceProp properties{};
-
-  private:
     // `frames` starts at view `first`.
     void draw_views(const sw_render_job &job, size_t first, size_t views, const sw_frames &frames,
                     cudaStream_t stream) {
@@ -79,16 +119,16 @@ class cuda_renderer : not_copied {
                      first_pixel = job.windows[first * job.windows_per_view].first_pixel;
         for (size_t next = first * job.windows_per_view; next < end;) {
             std::array<sw_window, max_windows> windows;
-            const size_t count = std::min<size_t>(drawer.batch_size(), end - next);
+            const size_t count = std::min<size_t>(drawer->batch_size(), end - next);
             for (size_t i = 0; i < count; i++)
                 windows[i] = job.windows[next++], windows[i].first_pixel -= first_pixel;
-            drawer.draw(job.optics, std::span(windows.data(), count), frames, stream, job.profile);
+            drawer->draw(job.optics, std::span(windows.data(), count), frames, stream, job.profile);
         }
     }
 
     void draw_to_host(const sw_render_job &job) {
         const size_t pixels = static_cast<size_t>(job.optics.width) * job.optics.height;
-        const size_t views_per_parcel = std::max<size_t>(drawer.batch_size() / job.windows_per_view, 1);
+        const size_t views_per_parcel = std::max<size_t>(drawer->batch_size() / job.windows_per_view, 1);
         for (size_t first = 0, turn = 0; first < job.views; first += views_per_parcel, turn ^= 1) {
             const size_t views = std::min(views_per_parcel, job.views - first);
             draw_views(job, first, views,
@@ -102,7 +142,9 @@ class cuda_renderer : not_copied {
     owned_stream drawing, copying;
     event idle;
     scene_on_gpu scene;
-    pipeline drawer;
+    const size_t full_budget;
+    size_t budget = 0;
+    std::unique_ptr<pipeline> drawer;
     parcel parcels[2];
 };
 
@@ -145,9 +187,21 @@ bool draw(void *state, const sw_render_job *job, sw_error *error) {
 } // namespace
 } // namespace splatwing
 
+bool sw_cuda_present(void) {
+    int driver = 0, gpus = 0;
+    cudaDriverGetVersion(&driver);
+    const bool present = driver > 0 && cudaGetDeviceCount(&gpus) != cudaErrorNoDevice;
+    cudaGetLastError();
+    return present;
+}
+
 const sw_backend *sw_cuda_backend(int gpu, sw_error *error) {
     using namespace splatwing;
     static const sw_backend backend = {SW_DEVICE_CUDA, false, create, destroy, hardware, draw};
+    if (!sw_cuda_present()) {
+        sw_error_set(error, SW_DEVICE, "This machine has no NVIDIA GPU with a driver; use the CPU.");
+        return nullptr;
+    }
     int major = 0, minor = 0;
     cudaError_t status = cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, gpu);
     if (status == cudaSuccess)

@@ -74,8 +74,9 @@ __global__ void __launch_bounds__(tile_threads)
     __shared__ float depths[with_depth ? tile_threads : 1];
     __shared__ uint32_t covering[tile_warps][2 * tile_side]; // a bit for each splat: by column, then by row
     const int thread = static_cast<int>(threadIdx.x), warp = thread / warp_size, lane = lane_number();
-    const int tile = static_cast<int>(blockIdx.x), window = first_window + static_cast<int>(blockIdx.y);
-    const int left = tile % tiles_per_row * tile_side, top = tile / tiles_per_row * tile_side;
+    const int window = first_window + static_cast<int>(blockIdx.z);
+    const int tile = static_cast<int>(blockIdx.y * tiles_per_row + blockIdx.x);
+    const int left = static_cast<int>(blockIdx.x) * tile_side, top = static_cast<int>(blockIdx.y) * tile_side;
     const sw_window &view = views.window[window];
     const pair_range range = lists.range[window * tiles_per_window + tile];
     const bool fresh = lists.fresh >> window & 1;
@@ -137,15 +138,16 @@ __global__ void __launch_bounds__(tile_threads)
     }
 }
 
-// A thread for each pixel; blockIdx.y is the window.
+// A thread for each pixel; blockIdx.y is the window. `side` is the supersampling, or 0 to look it up.
+template <int side>
 __global__ void __launch_bounds__(block_threads)
     resolve_windows(const __grid_constant__ batch views, const sw_frames frames) {
     const sw_window &view = views.window[blockIdx.y];
-    const int width = view.width / views.optics.supersample, height = view.height / views.optics.supersample;
+    const int supersample = side ? side : views.optics.supersample, width = view.width / supersample;
     const int x = static_cast<int>(thread_number()) % width, y = static_cast<int>(thread_number()) / width;
-    if (y < height)
-        resolve_pixels(views.samples(static_cast<int>(blockIdx.y)), views.optics.supersample,
-                       views.optics.opaque_below, x, x + 1, y, row_of(frames, &views.optics, &view, y));
+    if (y < view.height / supersample)
+        resolve_pixels(views.samples(static_cast<int>(blockIdx.y)), supersample, views.optics.opaque_below, x,
+                       x + 1, y, row_of(frames, &views.optics, &view, y));
 }
 
 } // namespace splatwing

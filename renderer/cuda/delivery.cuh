@@ -5,28 +5,30 @@
 
 namespace splatwing {
 
-// One of the arrays of sw_frames, on its way: GPU memory, then pinned memory, then the caller's.
+// One of the arrays of sw_frames, on its way: GPU memory, then pinned memory, then the caller's, unless
+// that is pinned itself.
 template <typename T> class staged_array {
   public:
     T *begin(T *destination, size_t count) {
         to = destination, size = count;
-        return to ? (pinned.fit(count), on_gpu.fit(count)) : nullptr;
+        if (!to) return nullptr;
+        landing = attributes_of(to).type == cudaMemoryTypeHost ? to : pinned.fit(count);
+        return on_gpu.fit(count);
     }
 
     void send(cudaStream_t stream) {
-        if (!to) return;
-        check(
-            cudaMemcpyAsync(pinned.data(), on_gpu.data(), size * sizeof(T), cudaMemcpyDeviceToHost, stream));
+        if (to)
+            check(cudaMemcpyAsync(landing, on_gpu.data(), size * sizeof(T), cudaMemcpyDeviceToHost, stream));
     }
 
     void hand_over() const {
-        if (to) memcpy(to, pinned.data(), size * sizeof(T));
+        if (to && landing != to) memcpy(to, landing, size * sizeof(T));
     }
 
   private:
     buffer<T> on_gpu;
     pinned_buffer<T> pinned;
-    T *to = nullptr;
+    T *to = nullptr, *landing = nullptr;
     size_t size = 0;
 };
 

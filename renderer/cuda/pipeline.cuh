@@ -59,6 +59,8 @@ class pipeline : not_copied {
                  planes.fit(samples * SW_PLANES),
                  frames.depth || frames.depth_mm};
         fresh = ~window_set{0};
+        width = std::ranges::max(windows, {}, &sw_window::width).width;
+        height = std::ranges::max(windows, {}, &sw_window::height).height;
         if (profile) pixel_tests.filled(1, 0, stream);
 
         std::array<window_plan, max_windows> all_plans;
@@ -69,9 +71,12 @@ class pipeline : not_copied {
             if (group.count == 0) refuse(plans[group.first]);
             for (int i = 0; i < slabs; i++) draw_slab(slab_of(plans, group, i), group, group.slots[i]);
         }
-        const int pixels = samples_per_window / (optics.supersample * optics.supersample);
-        SW_LAUNCH(resolve_windows, dim3(blocks_to_cover(pixels - 1), views.size), block_threads, stream,
-                  views, frames);
+        const int side = optics.supersample, pixels = width * height / (side * side);
+        const auto resolver = side == 1   ? resolve_windows<1>
+                              : side == 2 ? resolve_windows<2>
+                                          : resolve_windows<0>;
+        SW_LAUNCH(resolver, dim3(blocks_to_cover(pixels - 1), views.size), block_threads, stream, views,
+                  frames);
         end_stage(SW_STAGE_BLEND);
         if (profile) profile->pixel_tests += *tests_read.downloaded(pixel_tests.data(), 1, stream);
     }
@@ -212,8 +217,8 @@ class pipeline : not_copied {
                                   fresh,
                                   profile ? pixel_tests.data() : nullptr};
         const auto blender = views.with_depth ? blend_tiles<true> : blend_tiles<false>;
-        SW_LAUNCH(blender, dim3(tiles_per_window, group.count), tile_threads, stream, views, group.first,
-                  lists);
+        const dim3 grid((width - 1) / tile_side + 1, (height - 1) / tile_side + 1, group.count);
+        SW_LAUNCH(blender, grid, tile_threads, stream, views, group.first, lists);
         end_stage(SW_STAGE_BLEND);
     }
 
@@ -223,6 +228,7 @@ class pipeline : not_copied {
     // The batch in hand.
     batch views{};
     window_set fresh = 0;
+    int width = 0, height = 0; // samples, the most of any window
     cudaStream_t stream{};
     sw_render_profile *profile = nullptr;
     double clock = 0;

@@ -9,6 +9,7 @@ namespace splatwing {
 
 struct failure {
     sw_error error;
+    bool card_is_full = false;
 };
 
 inline void check(cudaError_t status) {
@@ -22,7 +23,7 @@ inline void check(cudaError_t status) {
     else
         sw_error_set(&error, SW_DEVICE, "The GPU failed: %s; try the CPU, or another driver.",
                      cudaGetErrorString(status));
-    throw failure{error};
+    throw failure{error, status == cudaErrorMemoryAllocation};
 }
 
 struct not_copied {
@@ -30,6 +31,11 @@ struct not_copied {
     not_copied(const not_copied &) = delete;
     not_copied &operator=(const not_copied &) = delete;
 };
+
+__global__ void __launch_bounds__(block_threads)
+    copy_words(uint32_t *to, const uint32_t *from, size_t count) {
+    if (thread_number() < count) to[thread_number()] = from[thread_number()];
+}
 
 enum class memory { gpu, pinned_host };
 
@@ -62,9 +68,13 @@ template <typename T, memory where = memory::gpu> class buffer : not_copied {
         return data();
     }
 
-    // Waits for the stream.
+    // Waits for the stream. A kernel writes it, since the copy engine may be busy with frames.
     const T *downloaded(const T *from, size_t count, cudaStream_t stream) {
-        check(cudaMemcpyAsync(fit(count), from, count * sizeof(T), cudaMemcpyDeviceToHost, stream));
+        static_assert(where == memory::pinned_host && sizeof(T) % sizeof(uint32_t) == 0);
+        const size_t words = count * (sizeof(T) / sizeof(uint32_t));
+        SW_LAUNCH(copy_words, blocks_to_cover(words), block_threads, stream,
+                  reinterpret_cast<uint32_t *>(fit(count)), reinterpret_cast<const uint32_t *>(from), words);
+        check(cudaGetLastError());
         check(cudaStreamSynchronize(stream));
         return data();
     }
@@ -95,17 +105,33 @@ struct event : not_copied {
     cudaEvent_t handle{};
 };
 
-// The current GPU belongs to the caller's thread, so it is put back.
+// The current context belongs to the caller's thread, so it is put back. Putting back the current device
+// instead would open a context on GPU 0, of hundreds of MB, in every process that never wanted one.
 class gpu_scope : not_copied {
   public:
-    explicit gpu_scope(int gpu) {
-        check(cudaGetDevice(&previous));
+    explicit gpu_scope(int gpu) : set_context(driver_call<void *>("cuCtxSetCurrent")) {
+        cudaGetLastError(); // not ours
+        driver_call<void **>("cuCtxGetCurrent")(&previous);
         check(cudaSetDevice(gpu));
     }
-    ~gpu_scope() { cudaSetDevice(previous); }
+    ~gpu_scope() { set_context(previous); }
 
   private:
-    int previous = 0;
+    template <typename Argument> static int (*driver_call(const char *name))(Argument) {
+        constexpr unsigned as_in_version = 12'000;
+        void *function = nullptr;
+        check(cudaGetDriverEntryPointByVersion(name, &function, as_in_version, cudaEnableDefault, nullptr));
+        return reinterpret_cast<int (*)(Argument)>(function);
+    }
+
+    int (*set_context)(void *);
+    void *previous = nullptr;
 };
+
+inline cudaPointerAttributes attributes_of(const void *address) {
+    cudaPointerAttributes attributes{};
+    check(cudaPointerGetAttributes(&attributes, address));
+    return attributes;
+}
 
 } // namespace splatwing

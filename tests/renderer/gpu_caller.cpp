@@ -1,6 +1,7 @@
 // Compiled against the emulator and against the toolkit, with CALLER set to either name.
 #include <cuda_runtime.h>
 
+#include <cstring>
 #include <vector>
 
 extern "C" {
@@ -22,5 +23,13 @@ bool CALLER(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses
     }
     for (cudaStream_t stream : streams) cudaStreamSynchronize(stream), cudaStreamDestroy(stream);
     cudaFree(memory);
+
+    // Pinned memory takes a shorter way than the ordinary kind.
+    drawn = drawn && cudaMallocHost(&memory, views * bytes) == cudaSuccess;
+    if (!drawn) return false;
+    const sw_frames pinned = {.rgb = static_cast<uint8_t *>(memory)};
+    drawn = sw_render(renderer, camera, poses, views, &pinned, error);
+    memcpy(rgb + views * bytes, memory, views * bytes);
+    cudaFreeHost(memory);
     return drawn;
 }

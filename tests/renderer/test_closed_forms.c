@@ -175,6 +175,21 @@ TEST(lenses_and_mounts_agree_with_opencv) {
     check_lens(fisheye, (sw_vec3){-0.2f, 1, 0.6f}); // behind the camera's plane
 }
 
+// Each of these polynomials is steep outside its picture, or folds just past its corners.
+TEST(a_large_splat_beside_a_lens_stays_beside_it) {
+    const float coefficients[][2] = {{-0.28f, 0.07f}, {-0.03f, 0.1f}, {0.2f, 0}, {-0.13f, 0}};
+    const sw_vec3 places[] = {{1, 2.2f, 2.2f}, {1, 3, 0}, {1, 1.5f, 1.5f}, {0.5f, 4, 1}};
+    sw_camera camera = sw_camera_pinhole(33, 33, 90);
+    camera.lens = SW_LENS_RADIAL_TANGENTIAL;
+    for (size_t i = 0; i < SW_COUNT(coefficients); i++)
+        for (size_t j = 0; j < SW_COUNT(places); j++) {
+            memcpy(camera.distortion, coefficients[i], sizeof coefficients[i]);
+            SW_AUTO(film) *frames =
+                picture_of(ball(places[j], 0.3f, 1, white), (sw_renderer_def){}, &camera, at_origin);
+            assert_between(red_at(frames, 16, 16), 0, 0.02); // the axis passes seven sigmas from it, or more
+        }
+}
+
 TEST(a_speck_keeps_its_weight_under_the_faithful_filter_and_swells_under_the_classic) {
     const sw_camera camera = sw_camera_pinhole(16, 16, 90);
     constexpr double variance = 0.09; // px^2
@@ -245,6 +260,7 @@ int main(void) {
         cmocka_unit_test(stopping_early_moves_a_colour_by_at_most_one_percent),
         cmocka_unit_test(colour_follows_the_spherical_harmonics_in_their_own_frame),
         cmocka_unit_test(lenses_and_mounts_agree_with_opencv),
+        cmocka_unit_test(a_large_splat_beside_a_lens_stays_beside_it),
         cmocka_unit_test(a_speck_keeps_its_weight_under_the_faithful_filter_and_swells_under_the_classic),
         cmocka_unit_test(at_high_resolution_the_faithful_filter_is_the_rule_of_the_training),
         cmocka_unit_test(supersampling_averages_a_larger_picture),

@@ -54,10 +54,28 @@ TEST(frames_can_stay_in_the_callers_memory_and_stream) {
     sw_pose poses[3];
     random_poses(3, poses, 3);
     SW_AUTO(film) *on_host = shoot(renderer, &camera, poses, 3);
-    SW_AUTO_FREE uint8_t *rgb = malloc(9 * on_host->pixels);
+    SW_AUTO_FREE uint8_t *rgb = malloc(18 * on_host->pixels);
     sw_error error;
     assert_ok(rig_in_use.call_with_gpu_memory(renderer, &camera, poses, 3, rgb, &error), error);
     assert_memory_equal(rgb, on_host->rgb, 9 * on_host->pixels);
+    assert_memory_equal(rgb + 9 * on_host->pixels, on_host->rgb, 9 * on_host->pixels);
+    assert_refused(sw_render(renderer, &camera, poses, 1, &(sw_frames){.rgb = rgb, .on_gpu = true}, &error),
+                   error, "their rgb is not in the memory of GPU 0");
+}
+
+TEST(a_card_that_others_have_filled_gives_the_same_frames_in_smaller_batches) {
+    if (!on_emulator()) skip(); // only an emulated GPU can be shrunk
+    SW_AUTO(sw_splats) *cloud = random_cloud(6, 1000, 0);
+    const sw_camera camera = sw_camera_pinhole(16, 16, 90);
+    sw_pose poses[40];
+    random_poses(6, poses, 40);
+    SW_AUTO(film) *expected = shoot_once(cloud, (sw_renderer_def){}, &camera, poses, 40);
+    SW_AUTO(sw_renderer) *renderer = make_renderer(cloud, (sw_renderer_def){});
+    const size_t capacity = emulated_gpu.capacity;
+    emulated_gpu.capacity = emulated_gpu.used + 10 * megabyte; // the forty windows' samples alone take 52
+    SW_AUTO(film) *frames = shoot(renderer, &camera, poses, 40);
+    emulated_gpu.capacity = capacity;
+    for (size_t i = 0; i < 40; i++) assert_same_view(frames, i, expected, i);
 }
 
 TEST(running_out_of_memory_is_an_error_and_the_renderer_goes_on) {
@@ -74,7 +92,7 @@ TEST(running_out_of_memory_is_an_error_and_the_renderer_goes_on) {
     for (emulated_gpu.capacity = emulated_gpu.used;
          !sw_render(renderer, &camera, &pose, 1, &(sw_frames){.rgb = rgb}, &error); refusals++) {
         assert_refused(false, error, "The GPU is out of memory");
-        emulated_gpu.capacity += 20'000;
+        emulated_gpu.capacity += 100'000;
     }
     assert_between(refusals, 10, INFINITY);
     assert_memory_equal(rgb, expected->rgb, sizeof rgb);
@@ -106,6 +124,7 @@ int main(void) {
         cmocka_unit_test(little_memory_splits_the_work_and_changes_no_pixel),
         cmocka_unit_test(a_large_batch_needs_no_wait_for_each_view),
         cmocka_unit_test(frames_can_stay_in_the_callers_memory_and_stream),
+        cmocka_unit_test(a_card_that_others_have_filled_gives_the_same_frames_in_smaller_batches),
         cmocka_unit_test(running_out_of_memory_is_an_error_and_the_renderer_goes_on),
         cmocka_unit_test(a_view_too_large_for_the_budget_is_refused),
     };

@@ -67,9 +67,16 @@ TEST(a_frame_does_not_depend_on_its_batch_its_threads_or_earlier_calls) {
 TEST(a_crop_equals_that_part_of_the_full_view) {
     SW_AUTO(sw_splats) *cloud = random_cloud(6, 20'000, 0);
     sw_random random = {3};
-    for (int supersample = 1; supersample <= 2; supersample++) {
-        SW_AUTO(sw_renderer) *renderer = make_renderer(cloud, (sw_renderer_def){.supersample = supersample});
-        sw_camera full = sw_camera_pinhole(301, 70, supersample == 1 ? 120 : 70), crop;
+    const struct {
+        int supersample;
+        float field_of_view;
+        sw_lens lens;
+    } cases[] = {{1, 120}, {2, 70}, {1, 70, SW_LENS_RADIAL_TANGENTIAL}, {1, 120, SW_LENS_FISHEYE}};
+    for (size_t k = 0; k < SW_COUNT(cases); k++) {
+        SW_AUTO(sw_renderer) *renderer =
+            make_renderer(cloud, (sw_renderer_def){.supersample = cases[k].supersample});
+        sw_camera full = sw_camera_pinhole(301, 70, cases[k].field_of_view), crop;
+        full.lens = cases[k].lens, full.distortion[0] = cases[k].lens ? 0.02f : 0; // a mild lens
         full.cx = 140.25f;
         const sw_pose pose = random_pose(&random);
         SW_AUTO(film) *whole = shoot(renderer, &full, &pose, 1);

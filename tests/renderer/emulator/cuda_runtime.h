@@ -24,9 +24,9 @@ extern "C" {
 #define __shared__ static
 
 struct dim3 {
-    dim3(size_t across = 1, size_t down = 1)
-        : x(static_cast<unsigned>(across)), y(static_cast<unsigned>(down)) {}
-    unsigned x, y;
+    dim3(size_t across = 1, size_t down = 1, size_t deep = 1)
+        : x(static_cast<unsigned>(across)), y(static_cast<unsigned>(down)), z(static_cast<unsigned>(deep)) {}
+    unsigned x, y, z;
 };
 
 struct alignas(16) uint4 {
@@ -96,12 +96,18 @@ template <typename T> void atomicAnd(T *address, T value) {
     *address &= value;
 }
 
-enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorInvalidDevice };
+enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorInvalidDevice, cudaErrorNoDevice };
+enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 enum cudaDeviceAttr { cudaDevAttrComputeCapabilityMajor, cudaDevAttrComputeCapabilityMinor };
-enum { cudaStreamNonBlocking = 1, cudaEventDisableTiming };
+enum { cudaEnableDefault, cudaStreamNonBlocking, cudaEventDisableTiming };
 using cudaStream_t = emulator::stream *;
 using cudaEvent_t = emulator::event *;
+
+struct cudaPointerAttributes {
+    cudaMemoryType type;
+    int device;
+};
 
 struct cudaDeviceProp {
     char name[256];
@@ -110,7 +116,13 @@ struct cudaDeviceProp {
 inline cudaError_t cudaGetLastError() { return cudaSuccess; }
 inline const char *cudaGetErrorString(cudaError_t) { return "invalid device ordinal"; }
 inline cudaError_t cudaSetDevice(int gpu) { return gpu == 0 ? cudaSuccess : cudaErrorInvalidDevice; }
-inline cudaError_t cudaGetDevice(int *gpu) { return *gpu = 0, cudaSuccess; }
+inline cudaError_t cudaGetDeviceCount(int *count) { return *count = 1, cudaSuccess; }
+inline cudaError_t cudaDriverGetVersion(int *version) { return *version = 13'000, cudaSuccess; }
+
+// There is one context, so getting and setting it do nothing.
+inline cudaError_t cudaGetDriverEntryPointByVersion(const char *, void **function, unsigned, int, void *) {
+    return *function = reinterpret_cast<void *>(+[](void *) { return 0; }), cudaSuccess;
+}
 
 inline cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int gpu) {
     *value = attribute == cudaDevAttrComputeCapabilityMajor ? 9 : 0;
@@ -122,6 +134,7 @@ inline cudaError_t cudaGetDeviceProperties(cudaDeviceProp *properties, int gpu) 
     return cudaSetDevice(gpu);
 }
 
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *address);
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes);
 cudaError_t cudaMalloc(void **address, size_t bytes);
 cudaError_t cudaMallocHost(void **address, size_t bytes);

@@ -40,7 +40,7 @@ namespace {
 
 struct machine {
     std::list<stream> streams; // kept to the end, as events may outlive them
-    std::map<const char *, size_t> allocations;
+    std::map<const char *, size_t> allocations, pinned;
 };
 
 machine &gpu() {
@@ -48,9 +48,9 @@ machine &gpu() {
     return only;
 }
 
-bool is_on_gpu(const void *address, size_t bytes) {
-    const auto after = gpu().allocations.upper_bound(static_cast<const char *>(address));
-    if (after == gpu().allocations.begin()) return false;
+bool lies_in(const std::map<const char *, size_t> &allocations, const void *address, size_t bytes) {
+    const auto after = allocations.upper_bound(static_cast<const char *>(address));
+    if (after == allocations.begin()) return false;
     const auto &[start, size] = *std::prev(after);
     return static_cast<const char *>(address) + bytes <= start + size;
 }
@@ -69,12 +69,19 @@ void enqueue(stream *queue, std::function<void()> work) {
 }
 
 void require_on_gpu(const void *address, size_t bytes) {
-    require(is_on_gpu(address, bytes), "some bytes are not in GPU memory");
+    require(lies_in(gpu().allocations, address, bytes), "some bytes are not in GPU memory");
 }
 
 } // namespace emulator
 
 using namespace emulator;
+
+cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const void *address) {
+    *attributes = {lies_in(gpu().allocations, address, 1) ? cudaMemoryTypeDevice
+                   : lies_in(gpu().pinned, address, 1)    ? cudaMemoryTypeHost
+                                                          : cudaMemoryTypeUnregistered};
+    return cudaSuccess;
+}
 
 cudaError_t cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes) {
     *total_bytes = emulated_gpu.capacity, *free_bytes = emulated_gpu.capacity - emulated_gpu.used;
@@ -90,11 +97,14 @@ cudaError_t cudaMalloc(void **address, size_t bytes) {
 }
 
 cudaError_t cudaMallocHost(void **address, size_t bytes) {
-    return *address = allocate_junk(bytes), cudaSuccess;
+    *address = allocate_junk(bytes);
+    gpu().pinned[static_cast<const char *>(*address)] = bytes;
+    return cudaSuccess;
 }
 
 cudaError_t cudaFreeHost(void *address) {
     for (stream &queue : gpu().streams) queue.run_until(queue.end()); // freeing waits for the whole GPU
+    gpu().pinned.erase(static_cast<const char *>(address));
     free(address);
     return cudaSuccess;
 }

@@ -43,12 +43,13 @@ class block_runner {
     }
 
     void run_grid(dim3 grid, unsigned size, const std::function<void()> &body) {
-        require(grid.x > 0 && grid.y > 0 && grid.y < 65536, "a launch has an impossible grid");
+        require(std::min({grid.x, grid.y, grid.z}) > 0 && std::max(grid.y, grid.z) < 65536,
+                "a launch has an impossible grid");
         require(size % warp_size == 0 && size <= max_threads, "a launch has an odd block size");
         kernel = &body, blockDim = size;
         const std::vector<unsigned> warps = shuffled(size / warp_size), lanes = shuffled(warp_size);
-        for (const unsigned block : shuffled(grid.x * grid.y)) {
-            blockIdx = {block % grid.x, block / grid.x};
+        for (const unsigned block : shuffled(grid.x * grid.y * grid.z)) {
+            blockIdx = {block % grid.x, block / grid.x % grid.y, block / grid.x / grid.y};
             run_block(warps, lanes);
         }
     }
