@@ -45,15 +45,20 @@ static json_t *describe_corpus(const char *folder, sw_error *error) {
 }
 
 static json_t *describe_capture(const char *path, const sw_work *work, sw_error *error) {
-    SW_AUTO(sw_splats) *splats = sw_scene_open_splats(path, &sw_options.import, work, error);
+    SW_AUTO(sw_splats) *splats = sw_splats_read(path, sw_options.import.level, work, error);
     return splats ? sw_report_splats(splats) : nullptr;
+}
+
+static bool asks_for_a_scene(const sw_import_def *import) {
+    return sw_import_hash(import) != sw_import_hash(&(sw_import_def){.level = import->level}) ||
+           *import->capture_poses || *import->mesh;
 }
 
 static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error *error) {
     const char *path = arguments->operands[0];
     if (sw_is_corpus(path)) return describe_corpus(path, error);
     const bool is_capture = !sw_is_meant_as_prepared(path) && !sw_is_built_in(path);
-    if (is_capture && sw_options.import.up == SW_UP_UNSTATED) return describe_capture(path, work, error);
+    if (is_capture && !asks_for_a_scene(&sw_options.import)) return describe_capture(path, work, error);
     SW_AUTO(sw_scene) *scene = sw_scene_open(path, &sw_options.import, sw_cache_folder(), work, error);
     if (scene) return sw_report_scene(scene);
     if (!is_capture || error->status != SW_BAD_INPUT) return nullptr;

@@ -42,7 +42,8 @@ static void build_tables(parser *self, const sw_syntax *syntax) {
 // Reads a number within the option's range, and returns what follows it, or nullptr.
 static const char *read_number(const sw_option *option, const char *text, double *number) {
     char *end;
-    *number = option->kind == SW_OPTION_REAL ? strtod(text, &end) : (double)strtoll(text, &end, 10);
+    const bool is_real = option->kind == SW_OPTION_REAL || option->kind == SW_OPTION_REALS;
+    *number = is_real ? strtod(text, &end) : (double)strtoll(text, &end, 10);
     return end != text && *number >= option->low && *number <= option->high ? end : nullptr;
 }
 
@@ -55,6 +56,18 @@ static bool read_pair(const sw_option *option, const char *text, const char *sep
     if (!rest || *rest) return false;
     memcpy(option->value, (int[]){(int)first, (int)second}, sizeof(int[2]));
     return option->kind != SW_OPTION_PART || first < second;
+}
+
+static bool read_reals(const sw_option *option, const char *text) {
+    float *value = option->value;
+    for (const char *name = option->argument; name; name = strchr(name + 1, ',')) {
+        double number;
+        if (value != option->value) text += strspn(text, " ,;:");
+        text = read_number(option, text, &number);
+        if (!text) return false;
+        *value++ = (float)number;
+    }
+    return !*text;
 }
 
 static bool read_choice(const sw_option *option, const char *text) {
@@ -88,6 +101,10 @@ static bool store(const sw_option *option, const char *text, sw_error *error) {
     switch (option->kind) {
     case SW_OPTION_FLAG: return *(bool *)option->value = true;
     case SW_OPTION_TEXT: *(const char **)option->value = text; return EXPECT(*text, "a name");
+    case SW_OPTION_PATH:
+        return EXPECT(*text && snprintf(option->value, SW_PATH_SIZE, "%s", text) < SW_PATH_SIZE, "a name");
+    case SW_OPTION_REALS:
+        return EXPECT(read_reals(option, text), "%s, each from %g to %g", option->argument, low, high);
     case SW_OPTION_WHOLE:
         return EXPECT(read_single(option, text), "a whole number from %.0f to %.0f", low, high);
     case SW_OPTION_REAL: return EXPECT(read_single(option, text), "a number from %g to %g", low, high);

@@ -6,8 +6,10 @@
 typedef enum sw_option_kind : int {
     SW_OPTION_FLAG,   // bool
     SW_OPTION_TEXT,   // const char *, not empty
+    SW_OPTION_PATH,   // char[SW_PATH_SIZE], not empty
     SW_OPTION_WHOLE,  // int, from `low` to `high`
     SW_OPTION_REAL,   // float, likewise
+    SW_OPTION_REALS,  // floats, likewise, as many as `argument` names between commas
     SW_OPTION_SEED,   // uint64_t
     SW_OPTION_CHOICE, // an enum, named by `choices`
     SW_OPTION_AXIS,   // sw_up

@@ -80,6 +80,12 @@ static bool report(void *, const char *name, size_t done, size_t total) {
     return !interrupted;
 }
 
+// Even when quiet.
+static void warn(void *, const char *sentence) {
+    sw_progress_end();
+    fprintf(stderr, "splatwing: warning: %s\n", sentence);
+}
+
 static void interrupt(int) { interrupted = true; }
 
 sw_work sw_progress_begin(int threads, bool quiet) {
@@ -89,7 +95,7 @@ sw_work sw_progress_begin(int threads, bool quiet) {
     display.quiet = quiet;
     display.is_terminal = isatty(STDERR_FILENO);
     display.next_line = sw_seconds() + (display.is_terminal ? 0 : FIRST_LOG_LINE);
-    return (sw_work){threads, report};
+    return (sw_work){threads, report, .warn = warn};
 }
 
 void sw_progress_end(void) {

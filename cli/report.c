@@ -70,6 +70,12 @@ void sw_report_device(json_t *report, sw_device device, const char *hardware) {
     json_object_set_new(report, "hardware", sw_json_text(hardware));
 }
 
+static json_t *numbers_of(const double *values, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) json_array_append_new(array, json_real(values[i]));
+    return array;
+}
+
 static json_t *point_of(sw_vec3 point) {
     return json_pack("[ooo]", sw_report_figure(point.x), sw_report_figure(point.y),
                      sw_report_figure(point.z));
@@ -83,18 +89,40 @@ json_t *sw_report_splats(const sw_splats *splats) {
     sw_box extent = SW_EMPTY_BOX;
     for (size_t i = 0; i < splats->count - splats->backdrop_count; i++)
         extent = sw_box_grow(extent, splats->splat[i].centre);
-    return json_pack("{ss sI sI si sI sb so}", "kind", "splats", "splats", (json_int_t)splats->count,
-                     "backdrop_splats", (json_int_t)splats->backdrop_count, "sh_degree", splats->sh_degree,
-                     "dropped", (json_int_t)splats->dropped, "antialiased", splats->antialiased, "extent",
-                     box_of(extent));
+    json_t *report = json_pack(
+        "{ss sI sI si sI sb so}", "kind", "splats", "splats", (json_int_t)splats->count, "backdrop_splats",
+        (json_int_t)splats->backdrop_count, "sh_degree", splats->sh_degree, "dropped",
+        (json_int_t)splats->dropped, "antialiased", splats->antialiased, "extent", box_of(extent));
+    if (splats->origin[0] != 0 || splats->origin[1] != 0 || splats->origin[2] != 0)
+        json_object_set_new(report, "origin", numbers_of(splats->origin, 3));
+    return report;
+}
+
+void sw_report_placement(json_t *report, const sw_placement *placement) {
+    static const char *const sources[] = {"nothing", "option", "cameras", "geometry", "file"};
+    const sw_quat q = placement->rotation;
+    json_object_update_new(
+        report, json_pack("{so ss ss so so ss so so si}", "size_m", point_of(placement->size), "up",
+                          sw_up_name(placement->up), "up_from", sources[placement->up_from], "tilt_deg",
+                          sw_report_figure(placement->tilt * 180 / SW_PI), "scale",
+                          sw_json_float(placement->scale), "scale_from", sources[placement->scale_from],
+                          "origin", numbers_of(placement->origin, 3), "rotation",
+                          sw_json_floats((const float[]){q.x + 0.f, q.y + 0.f, q.z + 0.f, q.w}, 4), // no -0
+                          "floaters_removed", placement->floaters));
+    if (placement->likelier_up)
+        json_object_set_new(report, "likelier_up", json_string(sw_up_name(placement->likelier_up)));
 }
 
 json_t *sw_report_scene(const sw_scene *scene) {
     json_t *report = sw_report_splats(scene->splats);
     const int *size = scene->sdf->grid.size;
-    json_object_update_new(report, sw_import_to_json(&scene->import));
     if (scene->splats->worlds_version)
         json_object_set_new(report, "worlds_version", json_integer(scene->splats->worlds_version));
+    sw_report_placement(report, &scene->placement);
+    json_object_update_new(report, json_pack("{si so so si}", "lod", scene->import.level, "voxel",
+                                             sw_json_float(scene->import.voxel), "band",
+                                             sw_json_floats(scene->import.band, 2), "ground_layers",
+                                             scene->ground.layers));
     json_object_update_new(report, json_pack("{ss s[iii] so so so}", "kind", "scene", "grid", size[0],
                                              size[1], size[2], "navigable_area_m2",
                                              sw_report_figure(scene->navigable_area), "flyable_bounds",

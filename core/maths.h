@@ -73,6 +73,11 @@ static inline sw_box sw_box_grow(sw_box box, sw_vec3 to) {
                     {sw_max(box.max.x, to.x), sw_max(box.max.y, to.y), sw_max(box.max.z, to.z)}};
 }
 
+static inline bool sw_box_holds(sw_box box, sw_vec3 point) {
+    return point.x >= box.min.x && point.x <= box.max.x && point.y >= box.min.y && point.y <= box.max.y &&
+           point.z >= box.min.z && point.z <= box.max.z;
+}
+
 static inline sw_quat sw_quat_inverse(sw_quat q) { return (sw_quat){-q.x, -q.y, -q.z, q.w}; }
 
 static inline float sw_quat_length(sw_quat q) { return sqrtf(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w); }

@@ -56,7 +56,7 @@ static bool build_lattice(sw_lattice *lattice, const sw_sdf *depth, int stride, 
     return true;
 }
 
-sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, const float *ground,
+sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, sw_ground ground,
                                 float hull_radius, const sw_work *work, sw_error *error) {
     SW_AUTO(sw_airspace) *airspace = SW_NEW(sw_airspace, 1, error);
     SW_AUTO_FREE uint8_t *closed = mark_closed(sdf, flyable, hull_radius, error);
@@ -107,7 +107,7 @@ float sw_airspace_height(const sw_airspace *airspace, sw_vec3 point) {
     const sw_grid *grid = &airspace->sdf->grid;
     int voxel[3];
     sw_voxel_near(grid, point, voxel);
-    return point.z - airspace->ground[sw_grid_index(grid, voxel[0], voxel[1], 0)];
+    return point.z - sw_ground_under(&airspace->ground, grid, voxel[0], voxel[1], point.z);
 }
 
 bool sw_airspace_joins(const sw_airspace *airspace, sw_vec3 from, sw_vec3 to) {

@@ -15,7 +15,7 @@ typedef struct sw_lattice {
 
 struct sw_airspace {
     const sw_sdf *sdf;
-    const float *ground;
+    sw_ground ground;
     float hull_radius;       // m
     sw_sdf *depth;           // the signed distance to the airspace's edge, on the same grid
     sw_lattice coarse, fine; // cells of about 0.2 m, and of one voxel

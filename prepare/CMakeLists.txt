@@ -1,2 +1,4 @@
-target_sources(splatwing PRIVATE file.c flyable.c ground.c map.c open.c photo_formats.c photos.c place.c preview.c scene.c sheets.c survey.c)
-target_sources(splatwing PRIVATE export_splats.c export_surface.c)
+target_sources(splatwing PRIVATE
+               cache.c export_splats.c export_surface.c facets.c file.c floaters.c flyable.c ground.c map.c
+               moments.c open.c options.c photo_formats.c photos.c place.c planes.c preview.c sample.c
+               scene.c sheets.c sky.c stairs.c storeys.c survey.c)

@@ -11,16 +11,18 @@
 constexpr int32_t FORMAT_VERSION = 1;
 static const char VERSION_KEY[] = "splatwing_scene";
 
+constexpr int MOST_LAYERS = 4096;
 constexpr size_t SPLAT_COLUMNS = 14;
 static_assert(sizeof(sw_splat) == SPLAT_COLUMNS * sizeof(float));
 
 // The file's attributes, which give the size of each array.
 typedef struct header {
     uint64_t hash, splats, backdrop, dropped;
-    int32_t sh_degree, worlds_version;
+    int32_t sh_degree, worlds_version, ground_layers;
     uint8_t antialiased;
     sw_quat sh_frame;
     sw_import_def import;
+    sw_placement placement;
     sw_grid grid;
 } header;
 
@@ -33,7 +35,7 @@ typedef struct field {
 
 // The tables from which the file is both written and read. Each ends at a field with no name.
 typedef struct table {
-    field field[24];
+    field field[40];
 } table;
 
 static table attributes_of(header *h) {
@@ -46,8 +48,24 @@ static table attributes_of(header *h) {
         {"sh_degree", SW_H5_SHAPE(SW_H5_I32), &h->sh_degree},
         {"sh_frame", SW_H5_SHAPE(SW_H5_F32, 4), &h->sh_frame},
         {"antialiased", SW_H5_SHAPE(SW_H5_U8), &h->antialiased},
-        {"up_code", SW_H5_SHAPE(SW_H5_I32), &h->import.up},
-        {"scale", SW_H5_SHAPE(SW_H5_F32), &h->import.scale},
+        {"origin", SW_H5_SHAPE(SW_H5_F64, 3), h->placement.origin},
+        {"rotation", SW_H5_SHAPE(SW_H5_F32, 4), &h->placement.rotation},
+        {"scale", SW_H5_SHAPE(SW_H5_F32), &h->placement.scale},
+        {"up_code", SW_H5_SHAPE(SW_H5_I32), &h->placement.up},
+        {"tilt", SW_H5_SHAPE(SW_H5_F32), &h->placement.tilt},
+        {"up_from", SW_H5_SHAPE(SW_H5_I32), &h->placement.up_from},
+        {"scale_from", SW_H5_SHAPE(SW_H5_I32), &h->placement.scale_from},
+        {"likelier_up", SW_H5_SHAPE(SW_H5_I32), &h->placement.likelier_up},
+        {"size", SW_H5_SHAPE(SW_H5_F32, 3), &h->placement.size},
+        {"floaters", SW_H5_SHAPE(SW_H5_I32), &h->placement.floaters},
+        {"option_up", SW_H5_SHAPE(SW_H5_I32), &h->import.up},
+        {"option_scale", SW_H5_SHAPE(SW_H5_F32), &h->import.scale},
+        {"option_tilt", SW_H5_SHAPE(SW_H5_I32), &h->import.tilt},
+        {"option_ceiling_height", SW_H5_SHAPE(SW_H5_F32), &h->import.ceiling_height},
+        {"option_camera_height", SW_H5_SHAPE(SW_H5_F32), &h->import.camera_height},
+        {"option_bounds", SW_H5_SHAPE(SW_H5_F32, 2, 3), &h->import.bounds},
+        {"band", SW_H5_SHAPE(SW_H5_F32, 2), h->import.band},
+        {"ground_layers", SW_H5_SHAPE(SW_H5_I32), &h->ground_layers},
         {"level", SW_H5_SHAPE(SW_H5_I32), &h->import.level},
         {"voxel", SW_H5_SHAPE(SW_H5_F32), &h->grid.voxel},
         {"grid_origin", SW_H5_SHAPE(SW_H5_F32, 3), &h->grid.origin},
@@ -66,8 +84,8 @@ static table datasets_of(const sw_scene *scene) {
          "voxel"},
         {"flyable", SW_H5_SHAPE(SW_H5_U8, size[2], size[1], size[0]), scene->flyable,
          "(z, y, x) 1 where a drone's centre may be"},
-        {"ground", SW_H5_SHAPE(SW_H5_F32, size[1], size[0]), scene->ground,
-         "(y, x) m, world z of the ground under the flyable space, else NaN"},
+        {"ground", SW_H5_SHAPE(SW_H5_F32, scene->ground.layers, size[1], size[0]), scene->ground.height,
+         "(layer, y, x) m, world z of the ground under the flyable space, the lowest first, then NaN"},
         {splats->sh_degree ? "sh" : nullptr,
          SW_H5_SHAPE(SW_H5_F16, splats->count, sw_sh_terms(splats->sh_degree), 3), splats->sh,
          "(splat, term, r g b) spherical harmonics after the constant one, in the axes of sh_frame"},
@@ -85,6 +103,8 @@ static bool write_attributes(sw_h5 *file, const sw_scene *scene, sw_error *error
                    .antialiased = splats->antialiased,
                    .sh_frame = splats->sh_frame,
                    .import = scene->import,
+                   .placement = scene->placement,
+                   .ground_layers = scene->ground.layers,
                    .grid = scene->sdf->grid};
     if (!sw_h5_set(file, "/", VERSION_KEY, SW_H5_SHAPE(SW_H5_I32), &(int32_t){FORMAT_VERSION}, error))
         return false;
@@ -92,7 +112,7 @@ static bool write_attributes(sw_h5 *file, const sw_scene *scene, sw_error *error
     for (const field *f = attributes.field; f->name; f++)
         if (!sw_h5_set(file, "/", f->name, f->shape, f->values, error)) return false;
     // For other readers.
-    return sw_h5_set_text(file, "/", "up", sw_up_name(scene->import.up), error) &&
+    return sw_h5_set_text(file, "/", "up", sw_up_name(scene->placement.up), error) &&
            sw_h5_set(file, "/", "bounds", SW_H5_SHAPE(SW_H5_F32, 2, 3), &scene->bounds, error) &&
            sw_h5_set(file, "/", "navigable_area_m2", SW_H5_SHAPE(SW_H5_F32), &scene->navigable_area, error);
 }
@@ -141,9 +161,12 @@ static bool read_header(sw_h5 *file, const char *path, header *head, sw_error *e
     for (const field *f = attributes.field; f->name; f++)
         if (!sw_h5_get(file, "/", f->name, f->shape, f->values, error)) return false;
     head->import.voxel = head->grid.voxel;
-    const bool valid = head->sh_degree >= 0 && head->sh_degree <= 3 && head->backdrop <= head->splats &&
+    const sw_placement *found = &head->placement;
+    const bool valid = (unsigned)found->up_from <= SW_BY_FILE && (unsigned)found->scale_from <= SW_BY_FILE &&
+                       head->ground_layers >= 1 && head->ground_layers <= MOST_LAYERS &&
+                       head->sh_degree >= 0 && head->sh_degree <= 3 && head->backdrop <= head->splats &&
                        head->antialiased <= 1 && sw_grid_check(&head->grid, error) &&
-                       sw_import_resolve(&head->import, &head->import, error);
+                       sw_import_resolve(&head->import, &(sw_import_def){}, error);
     return valid || refuse_damaged(path, error);
 }
 
@@ -161,18 +184,19 @@ static bool check_sizes(sw_h5 *file, const char *path, const header *head, sw_er
 static sw_scene *allocate_scene(const header *head, sw_error *error) {
     SW_AUTO(sw_scene) *scene = SW_NEW(sw_scene, 1, error);
     if (!scene) return nullptr;
-    *scene = (sw_scene){.hash = head->hash, .import = head->import};
+    *scene = (sw_scene){.hash = head->hash, .import = head->import, .placement = head->placement};
     scene->splats = sw_splats_create(head->splats, head->sh_degree, error);
     scene->sdf = SW_NEW(sw_sdf, 1, error);
     scene->flyable = SW_NEW(uint8_t, sw_grid_count(&head->grid), error);
-    scene->ground = SW_NEW(float, sw_grid_layer(&head->grid), error);
-    if (!scene->splats || !scene->sdf || !scene->flyable || !scene->ground) return nullptr;
+    scene->ground = (sw_ground){head->ground_layers,
+                                SW_NEW(float, sw_grid_layer(&head->grid) * head->ground_layers, error)};
+    if (!scene->splats || !scene->sdf || !scene->flyable || !scene->ground.height) return nullptr;
     scene->splats->backdrop_count = head->backdrop;
     scene->splats->dropped = head->dropped;
     scene->splats->worlds_version = head->worlds_version;
     scene->splats->sh_frame = head->sh_frame;
     scene->splats->antialiased = head->antialiased;
-    *scene->sdf = (sw_sdf){head->grid, SW_NEW(float, sw_grid_count(&head->grid), error)};
+    *scene->sdf = (sw_sdf){head->grid, sw_allocate_pages(sw_grid_count(&head->grid), sizeof(float), error)};
     return scene->sdf->distance ? SW_TAKE(scene) : nullptr;
 }
 

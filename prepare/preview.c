@@ -13,6 +13,7 @@ constexpr int VIEW_WIDTH = 448;
 constexpr int VIEW_HEIGHT = 336;
 constexpr int GAP = 8;
 constexpr int MAP_SIDE = ROWS * (VIEW_HEIGHT + GAP) - GAP;
+constexpr int SIDE_VIEW_HEIGHT = 280;
 
 constexpr sw_rgb BACKGROUND = {24, 24, 24};
 constexpr sw_rgb BLACK = {0, 0, 0};
@@ -23,9 +24,9 @@ static const sw_rgb MARKERS[VIEWS] = {{230, 40, 40},  {255, 160, 0}, {250, 240, 
 constexpr float EYE_HEIGHT = 1.3f; // m over the ground
 
 // The flyable voxel of a column that is nearest to eye height. The column must have ground.
-static sw_vec3 eye_over(const sw_scene *scene, int x, int y) {
+static sw_vec3 eye_over(const sw_scene *scene, const float *ground, int x, int y) {
     const sw_grid *grid = &scene->sdf->grid;
-    const float wanted = scene->ground[sw_grid_index(grid, x, y, 0)] + EYE_HEIGHT;
+    const float wanted = ground[sw_grid_index(grid, x, y, 0)] + EYE_HEIGHT;
     sw_vec3 eye = {0, 0, INFINITY};
     for (int z = 0; z < grid->size[2]; z++) {
         const sw_vec3 centre = sw_grid_centre(grid, x, y, z);
@@ -67,26 +68,26 @@ static sw_quat face_open_space(const sw_scene *scene, sw_vec3 eye) {
     return sw_quat_about((sw_vec3){0, 0, 1}, best * apart);
 }
 
-// Cuts the flyable space across its longer side into strips of equal area, and takes the roomiest place in
+// Cuts a storey across its longer side into strips of equal area, and takes the roomiest place in
 // the middle third of each.
-static void choose_poses(const sw_scene *scene, sw_pose poses[VIEWS]) {
+static void choose_poses(const sw_scene *scene, const float *ground, sw_pose *poses, int views) {
     const sw_grid *grid = &scene->sdf->grid;
     const int along = grid->size[0] > grid->size[1] ? 0 : 1;
     size_t columns = 0, passed = 0;
-    for (size_t i = 0; i < sw_grid_layer(grid); i++) columns += !isnan(scene->ground[i]);
+    for (size_t i = 0; i < sw_grid_layer(grid); i++) columns += !isnan(ground[i]);
     int roomiest[VIEWS] = {};
-    for (int view = 0; view < VIEWS; view++) poses[view].position = scene->bounds.min;
+    for (int view = 0; view < views; view++) poses[view].position = scene->bounds.min;
     for (int strip = 0; strip < grid->size[along]; strip++)
         for (int across = 0; across < grid->size[1 - along]; across++) {
             const int x = along ? across : strip, y = along ? strip : across;
-            if (isnan(scene->ground[sw_grid_index(grid, x, y, 0)])) continue;
-            const size_t third = passed++ * 3 * VIEWS / columns, view = third / 3;
+            if (isnan(ground[sw_grid_index(grid, x, y, 0)])) continue;
+            const size_t third = passed++ * 3 * views / columns, view = third / 3;
             if (third % 3 != 1) continue;
-            const sw_vec3 eye = eye_over(scene, x, y);
+            const sw_vec3 eye = eye_over(scene, ground, x, y);
             const int room = elbow_room(scene, eye);
             if (room > roomiest[view]) roomiest[view] = room, poses[view].position = eye;
         }
-    for (int view = 0; view < VIEWS; view++)
+    for (int view = 0; view < views; view++)
         poses[view].orientation = face_open_space(scene, poses[view].position);
 }
 
@@ -113,28 +114,61 @@ static void draw_scale_bar(const sw_map *map) {
                       i % 2 ? MARKERS[0] : WHITE);
 }
 
+// The storeys' maps, in one column for two and in two columns for more.
+typedef struct atlas {
+    int count, columns;
+    sw_map *map[SW_MAX_STOREYS];
+} atlas;
+
+static void release_atlas(atlas *maps) {
+    for (int i = 0; i < maps->count; i++) sw_map_destroy(maps->map[i]);
+}
+
+// Each storey gets its share of the views.
+static bool draw_maps(const sw_scene *scene, atlas *maps, sw_pose poses[VIEWS], const sw_work *work,
+                      sw_error *error) {
+    sw_storeys storeys;
+    if (!sw_storeys_find(scene, &storeys, error)) return false;
+    *maps = (atlas){storeys.count, storeys.count > 2 ? 2 : 1};
+    for (int i = 0; i < storeys.count; i++) {
+        SW_AUTO_FREE float *ground = sw_storey_ground(scene, &storeys, i, error);
+        const int side = storeys.count > 1 ? (MAP_SIDE - GAP) / 2 : MAP_SIDE;
+        maps->map[i] = ground ? sw_map_of_ground(scene, ground, side, work, error) : nullptr;
+        if (!maps->map[i]) return false;
+        const int first = i * VIEWS / storeys.count, end = (i + 1) * VIEWS / storeys.count;
+        choose_poses(scene, ground, poses + first, end - first);
+        for (int view = first; view < end; view++) mark_pose(maps->map[i], poses[view], MARKERS[view]);
+        draw_scale_bar(maps->map[i]);
+    }
+    return true;
+}
+
 sw_image *sw_scene_preview(const sw_scene *scene, const sw_work *work, sw_error *error) {
-    SW_AUTO(sw_map) *map = sw_map_create(scene, MAP_SIDE, work, error);
-    if (!map || !sw_report(work, "Drawing the preview", 0, 0, error)) return nullptr;
+    [[gnu::cleanup(release_atlas)]] atlas maps = {};
     sw_pose poses[VIEWS];
-    choose_poses(scene, poses);
+    if (!draw_maps(scene, &maps, poses, work, error) || !sw_report(work, "Drawing the preview", 0, 0, error))
+        return nullptr;
     const sw_camera camera = sw_camera_pinhole(VIEW_WIDTH, VIEW_HEIGHT, 90);
     constexpr size_t view_bytes = 3 * VIEW_WIDTH * VIEW_HEIGHT;
-    SW_AUTO_FREE uint8_t *rgb = SW_NEW(uint8_t, VIEWS *view_bytes, error);
+    SW_AUTO_FREE uint8_t *rgb = sw_allocate(VIEWS, view_bytes, error);
     if (!rgb || !sw_draw_once(scene->splats, &camera, poses, VIEWS, rgb, work, error)) return nullptr;
 
-    const int views_left = map->image->width + 2 * GAP;
+    const int map_width = maps.map[0]->image->width + GAP, map_height = maps.map[0]->image->height + GAP;
+    const int views_left = GAP + maps.columns * map_width, width = views_left + COLUMNS * (VIEW_WIDTH + GAP);
+    SW_AUTO(sw_image) *side = sw_side_view(scene, width - 2 * GAP, SIDE_VIEW_HEIGHT, error);
     sw_image *sheet =
-        sw_image_create(views_left + COLUMNS * (VIEW_WIDTH + GAP), MAP_SIDE + 2 * GAP, BACKGROUND, error);
+        side ? sw_image_create(width, MAP_SIDE + side->height + 3 * GAP, BACKGROUND, error) : nullptr;
     if (!sheet) return nullptr;
     for (int i = 0; i < VIEWS; i++) {
         sw_image view = {VIEW_WIDTH, VIEW_HEIGHT, rgb + i * view_bytes};
         draw_marker(&view, (sw_map_point){2 * GAP, 2 * GAP}, MARKERS[i]);
         sw_image_paste(sheet, &view, views_left + i % COLUMNS * (VIEW_WIDTH + GAP),
                        GAP + i / COLUMNS * (VIEW_HEIGHT + GAP));
-        mark_pose(map, poses[i], MARKERS[i]);
     }
-    draw_scale_bar(map);
-    sw_image_paste(sheet, map->image, GAP, GAP + (MAP_SIDE - map->image->height) / 2);
+    const int rows = sw_min_int(maps.count, 2), maps_top = GAP + (MAP_SIDE + GAP - rows * map_height) / 2;
+    for (int i = 0; i < maps.count; i++)
+        sw_image_paste(sheet, maps.map[i]->image, GAP + i / rows * map_width,
+                       maps_top + (rows - 1 - i % rows) * map_height);
+    sw_image_paste(sheet, side, (width - side->width) / 2, MAP_SIDE + 2 * GAP);
     return sheet;
 }

@@ -13,6 +13,17 @@ void sw_cells_release(sw_cells *cells) {
     *cells = (sw_cells){};
 }
 
+static int compare_places(const void *a, const void *b) {
+    const sw_cell *first = a, *second = b;
+    if (first->y != second->y) return first->y < second->y ? -1 : 1;
+    if (first->x != second->x) return first->x < second->x ? -1 : 1;
+    return (first->z > second->z) - (first->z < second->z);
+}
+
+void sw_cells_sort(sw_cells *cells) {
+    if (cells->count) qsort(cells->cell, cells->count, sizeof *cells->cell, compare_places);
+}
+
 size_t sw_cells_seek(const sw_cells *cells, int x, int y) {
     size_t low = 0, high = cells->count;
     while (low < high) {

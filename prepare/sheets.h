@@ -23,9 +23,14 @@ static inline bool sw_same_column(sw_cell a, sw_cell b) { return a.x == b.x && a
 
 [[nodiscard]] bool sw_cells_append(sw_cells *cells, sw_cell cell, sw_error *error);
 void sw_cells_release(sw_cells *cells);
+void sw_cells_sort(sw_cells *cells);
 
 // The index of the first cell that is not before the column (x, y).
 size_t sw_cells_seek(const sw_cells *cells, int x, int y);
 
 // Keeps the heaviest sheet, and any other that weighs at least `enough`.
 [[nodiscard]] bool sw_cells_keep_sheets(sw_cells *cells, sw_stride stride, uint64_t enough, sw_error *error);
+
+// Adds to `even` the cells of `sheet` that lead from one part of it to another far higher, however rough.
+[[nodiscard]] bool sw_cells_add_stairs(sw_cells *even, const sw_cells *sheet, sw_stride stride,
+                                       sw_error *error);

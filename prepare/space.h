@@ -4,7 +4,8 @@
 // the space in its rooms. What tells them apart is the ground: a densely captured, walkable sheet.
 #pragma once
 
-#include "core/maths.h"
+#include "prepare/sheets.h"
+#include "sdf/grid.h"
 #include "splatwing/scene.h"
 
 // A splat's weight in a count of splats is its opacity, in whole units so that sums are exact.
@@ -28,26 +29,46 @@ typedef struct sw_survey {
     float density; // opaque splats for each m^2, from which a surface counts as well captured
 } sw_survey;
 
-// `strictness`, at most 1, scales the density.
-[[nodiscard]] bool sw_survey_splats(const sw_splats *splats, float strictness, sw_survey *survey,
-                                    sw_error *error);
+// Counts the splats `within` a box. `strictness`, at most 1, scales the density.
+[[nodiscard]] bool sw_survey_splats(const sw_splats *splats, sw_box within, float strictness,
+                                    sw_survey *survey, sw_error *error);
 
 // The ground is always found at this size, so that it does not depend on the user's.
 constexpr float SW_GROUND_VOXEL = 0.1f; // m
 
-typedef struct sw_ground {
+// All the ground that could be walked to, on every storey.
+typedef struct sw_terrain {
     sw_grid grid;
-    float *height; // (size[1], size[0]) m, world z, or NaN
-    uint8_t
-        *bridged; // likewise: 0 where the ground is seen, else how many cells it was carried under clutter
-    float area;   // m^2 that were seen
-    sw_box box;   // of all the ground
-} sw_ground;
+    sw_cells cells; // a weight of 1 where the ground is seen, and 0 where it was carried under clutter
+    float area;     // m^2 that were seen
+    sw_box box;     // of all the cells
+} sw_terrain;
 
-// `grid` has voxels of SW_GROUND_VOXEL, and holds the survey's box with headroom.
-[[nodiscard]] bool sw_ground_find(const sw_splats *splats, const sw_grid *grid, const uint8_t *solid,
-                                  float density, sw_ground *ground, sw_error *error);
-void sw_ground_release(sw_ground *ground);
+// `grid` has voxels of SW_GROUND_VOXEL, and holds the survey's box with headroom. `matter` is overwritten.
+[[nodiscard]] bool sw_terrain_find(const sw_splats *splats, const sw_grid *grid, uint8_t *matter,
+                                   float density, sw_terrain *terrain, sw_error *error);
+
+// The cells of the column that holds a point, the lowest first. They belong to the terrain.
+sw_cells sw_terrain_column(const sw_terrain *terrain, sw_vec3 point);
+
+static inline float sw_terrain_height(const sw_terrain *terrain, sw_cell cell) {
+    return sw_grid_centre(&terrain->grid, 0, 0, cell.z).z;
+}
+
+// Small, sparse things that hang in empty air.
+typedef struct sw_floaters {
+    sw_cells voxels; // of the ground's grid, each weighted with its floater's number
+    size_t count;
+} sw_floaters;
+
+// Takes them out of `matter`, so that they hide no ground.
+[[nodiscard]] bool sw_floaters_find(const sw_splats *splats, const sw_grid *grid, uint8_t *matter,
+                                    sw_floaters *floaters, sw_error *error);
+
+// Removes the splats of those that are at most `height` m over the terrain, and counts them. Elsewhere they
+// are in no flight's way, and are more likely the twigs of a distant tree.
+[[nodiscard]] bool sw_floaters_remove(const sw_floaters *floaters, const sw_terrain *terrain, float height,
+                                      sw_splats *splats, int *removed, sw_error *error);
 
 // Fills the scene's `flyable` and `ground` from its distance field. They may be empty.
-[[nodiscard]] bool sw_flyable_find(sw_scene *scene, const sw_ground *ground, sw_error *error);
+[[nodiscard]] bool sw_flyable_find(sw_scene *scene, const sw_terrain *terrain, sw_error *error);

@@ -39,10 +39,11 @@ static bool grow_table(sw_cells *table, sw_error *error) {
 }
 
 // Leaves the cells in no order.
-static bool count_splats(const sw_splats *splats, sw_cells *cells, sw_error *error) {
+static bool count_splats(const sw_splats *splats, sw_box within, sw_cells *cells, sw_error *error) {
     constexpr float farthest = 1 << 30; // cells
     for (size_t i = 0; i < splats->count - splats->backdrop_count; i++) {
-        const sw_vec3 at = sw_scale(splats->splat[i].centre, 1 / CELL);
+        const sw_vec3 centre = splats->splat[i].centre, at = sw_scale(centre, 1 / CELL);
+        if (!sw_box_holds(within, centre)) continue;
         const uint32_t weight = sw_splat_weight(&splats->splat[i]);
         if (weight == 0 || !(fabsf(at.x) + fabsf(at.y) + fabsf(at.z) < farthest)) continue;
         if (2 * cells->count >= cells->capacity && !grow_table(cells, error)) return false;
@@ -60,13 +61,6 @@ static bool count_splats(const sw_splats *splats, sw_cells *cells, sw_error *err
 static int compare_weights(const void *a, const void *b) {
     const sw_cell *first = a, *second = b;
     return (first->weight > second->weight) - (first->weight < second->weight);
-}
-
-static int compare_places(const void *a, const void *b) {
-    const sw_cell *first = a, *second = b;
-    if (first->y != second->y) return first->y < second->y ? -1 : 1;
-    if (first->x != second->x) return first->x < second->x ? -1 : 1;
-    return (first->z > second->z) - (first->z < second->z);
 }
 
 // The density that half of all splats lie in less of. Reorders the cells.
@@ -99,21 +93,21 @@ static void keep_tops(sw_cells *cells, float density) {
     cells->count = kept;
 }
 
-bool sw_survey_splats(const sw_splats *splats, float strictness, sw_survey *survey, sw_error *error) {
+bool sw_survey_splats(const sw_splats *splats, sw_box within, float strictness, sw_survey *survey,
+                      sw_error *error) {
     *survey = (sw_survey){.box = SW_EMPTY_BOX};
     [[gnu::cleanup(sw_cells_release)]] sw_cells cells = {};
-    if (!count_splats(splats, &cells, error)) return false;
+    if (!count_splats(splats, within, &cells, error)) return false;
     if (cells.count == 0) return true;
     const float typical = typical_density(&cells);
     survey->density =
         sw_max(BLUR_SHARE * typical, strictness * sw_min(AMPLE_DENSITY, TYPICAL_SHARE * typical));
-    qsort(cells.cell, cells.count, sizeof *cells.cell, compare_places);
+    sw_cells_sort(&cells);
     keep_tops(&cells, survey->density);
     if (!sw_cells_keep_sheets(&cells, STRIDE, UINT64_MAX, error)) return false;
 
     for (size_t i = 0; i < cells.count; i++) {
         const sw_cell cell = cells.cell[i];
-        if (i > 0 && sw_same_column(cell, cells.cell[i - 1])) continue;
         survey->box = sw_box_grow(survey->box, sw_scale((sw_vec3){cell.x, cell.y, cell.z}, CELL));
     }
     survey->found = cells.count > 0;

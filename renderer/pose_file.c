@@ -34,6 +34,7 @@ typedef struct layout {
 
 typedef struct reader {
     const char *path;
+    const double *origin; // taken off each position, before it is rounded to floats
     size_t line;
     locale_t locale; // the host program's may have a decimal comma
     layout named;    // by a header, or else TUM's
@@ -76,10 +77,10 @@ static void split(const char *line, const char *separators, row *fields) {
     }
 }
 
-static bool to_number(const reader *file, char *field, float *number) {
+static bool to_number(const reader *file, char *field, double *number) {
     char *comma = strchr(field, ','), *end;
     if (comma && !strchr(field, '.')) *comma = '.';
-    *number = strtof_l(field, &end, file->locale);
+    *number = strtod_l(field, &end, file->locale);
     return end != field && *end == '\0';
 }
 
@@ -131,13 +132,14 @@ static bool read_pose(reader *file, const row *fields, sw_error *error) {
         return sw_fail(error, SW_BAD_INPUT,
                        "%s, line %zu has %d values, but a pose needs 8: t x y z qx qy qz qw.", file->path,
                        file->line, fields->filled);
-    float value[POSE_VALUES];
+    double value[POSE_VALUES];
     for (int i = 0; i < POSE_VALUES; i++) {
         char *field = fields->field[order.column[i]];
-        if (!to_number(file, field, &value[i]) || !isfinite(value[i]))
+        if (!to_number(file, field, &value[i]) || !isfinite((float)value[i]))
             return sw_fail(error, SW_BAD_INPUT, "%s, line %zu: \"%.40s\" is not a finite number; correct it.",
                            file->path, file->line, field);
     }
+    for (int i = 0; i < 3; i++) value[i] -= file->origin[i];
     sw_pose pose = {{value[0], value[1], value[2]}, {value[3], value[4], value[5], value[6]}};
     if (!sw_accept_rotation(&pose.orientation))
         return sw_fail(
@@ -153,7 +155,7 @@ static bool read_pose(reader *file, const row *fields, sw_error *error) {
 static bool is_mostly_words(const reader *file, const row *fields) {
     int balance = 0;
     for (int i = 0; i < fields->count; i++)
-        if (*fields->field[i]) balance += to_number(file, fields->field[i], &(float){}) ? -1 : 1;
+        if (*fields->field[i]) balance += to_number(file, fields->field[i], &(double){}) ? -1 : 1;
     return balance >= 0;
 }
 
@@ -196,9 +198,14 @@ static bool read_lines(reader *file, sw_span text, sw_error *error) {
 }
 
 sw_pose *sw_poses_read(const char *path, size_t *count, sw_error *error) {
+    return sw_poses_read_about(path, (const double[3]){}, count, error);
+}
+
+sw_pose *sw_poses_read_about(const char *path, const double origin[3], size_t *count, sw_error *error) {
     [[gnu::cleanup(sw_file_unmap)]] sw_mapped_file mapped = {};
     if (!sw_file_map(path, &mapped, error)) return nullptr;
     reader file = {.path = path,
+                   .origin = origin,
                    .line = 1,
                    .locale = newlocale(LC_ALL_MASK, "C", nullptr),
                    .named = {TUM_FIELDS, {1, 2, 3, 4, 5, 6, 7}}};

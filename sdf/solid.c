@@ -3,6 +3,11 @@
 // Counting centres would leave holes, since a flat wall may be a few large splats. So each splat's opaque
 // cross-section (opacity x 2 pi x its two largest sigmas) is shared among sample points that follow its
 // Gaussian, and a voxel is solid once what falls in it would cover a set share of its face.
+//
+// A pole or a wire on the border between voxels leaves each of them short of that. So what slim splats cover
+// is also summed over blocks of eight voxels. Haze is made of wide splats, and gains nothing by it.
+#include "sdf/solid.h"
+
 #include "core/memory.h"
 #include "core/work.h"
 #include "sdf/grid.h"
@@ -13,7 +18,19 @@
 constexpr double SOLID_COVER = 0.2;
 
 // Cover is summed in integers, so that the order of the sums changes nothing. This many mean SOLID_COVER.
-constexpr uint32_t SOLID_UNITS = 1 << 18;
+constexpr uint32_t SOLID_UNITS = 1 << 14;
+constexpr uint32_t TRACE_UNITS = SOLID_UNITS / 16;
+constexpr uint32_t SLIM_BLOCK_UNITS = SOLID_UNITS * 5 / 4;
+
+// A voxel's sum has all cover in its low half, and that of slim splats again in its high half.
+constexpr int SLIM_SHIFT = 16;
+constexpr uint32_t ALL_MASK = (1u << SLIM_SHIFT) - 1;
+constexpr float SLIM_SIGMA = 0.2f; // voxels, the most that a slim splat's middle sigma is
+
+// One thick splat spreads its cover too thinly to fill a voxel. If it is opaque and no larger than a piece of
+// furniture, it is a body rather than blur, and counts for enough to be solid to about one sigma.
+constexpr float BODY_OPACITY = 0.8f;
+constexpr float BODY_SIGMA = 0.6f; // m
 
 constexpr double SAMPLES_PER_FACE = 8;   // for each voxel face of cross-section
 constexpr double SAMPLES_PER_LENGTH = 4; // for each voxel of the largest sigma, so that needles have no gaps
@@ -64,7 +81,8 @@ typedef struct footprint {
     double first_rank[3], rank_span[3]; // the stretch of each axis to sample
     double cover;                       // voxel faces
     uint32_t samples;                   // 0 if it misses the grid
-    bool tiny;                          // one sample at the centre will do, and the axes are not filled in
+    bool slim;
+    bool tiny; // one sample at the centre will do, and the axes are not filled in
 } footprint;
 
 static sw_vec3 absolute(sw_vec3 v) { return (sw_vec3){fabsf(v.x), fabsf(v.y), fabsf(v.z)}; }
@@ -81,6 +99,7 @@ static sw_vec3 absolute(sw_vec3 v) { return (sw_vec3){fabsf(v.x), fabsf(v.y), fa
     if (!(outside < reach && isfinite(reach) && splat->opacity > 0)) return print;
 
     double faces = 2 * M_PI * largest * middle, length = largest;
+    print.slim = middle <= SLIM_SIGMA;
     print.tiny = SAMPLES_PER_FACE * faces + SAMPLES_PER_LENGTH * length <= 1;
     if (print.tiny) {
         print.cover = splat->opacity * faces;
@@ -102,7 +121,8 @@ static sw_vec3 absolute(sw_vec3 v) { return (sw_vec3){fabsf(v.x), fabsf(v.y), fa
         faces *= print.rank_span[i] / QUANTILES;
         length *= print.rank_span[i] / QUANTILES;
     }
-    print.cover = splat->opacity * faces;
+    const bool is_body = splat->opacity >= BODY_OPACITY && largest * job->grid.voxel <= BODY_SIGMA;
+    print.cover = splat->opacity * faces * (is_body ? sw_max(1, smallest) : 1);
     // A thick splat needs more, or two samples that met by chance would make a speck in its haze.
     const double samples = (SAMPLES_PER_FACE * faces + SAMPLES_PER_LENGTH * length) * (1 + smallest);
     if (samples > 0) print.samples = samples < INT32_MAX ? (uint32_t)samples + 1 : INT32_MAX;
@@ -130,9 +150,12 @@ static uint32_t sample_limit(const voxeliser *job, const sw_splat *splat, size_t
 
 [[gnu::always_inline]] static inline void add_cover(const voxeliser *job, sw_vec3 at, uint32_t units) {
     size_t voxel;
-    if (sw_grid_find_coordinates(&job->grid, at, &voxel) &&
-        atomic_load_explicit(&job->cover[voxel], memory_order_relaxed) < SOLID_UNITS)
-        atomic_fetch_add_explicit(&job->cover[voxel], units, memory_order_relaxed);
+    if (!sw_grid_find_coordinates(&job->grid, at, &voxel)) return;
+    uint32_t sum = atomic_load_explicit(&job->cover[voxel], memory_order_relaxed);
+    while ((sum & ALL_MASK) < SOLID_UNITS &&
+           !atomic_compare_exchange_weak_explicit(&job->cover[voxel], &sum, sum + units, memory_order_relaxed,
+                                                  memory_order_relaxed)) {
+    }
 }
 
 static void spread_splat(const voxeliser *job, const sw_splat *splat, uint32_t serial, uint32_t limit) {
@@ -140,7 +163,8 @@ static void spread_splat(const voxeliser *job, const sw_splat *splat, uint32_t s
     const uint32_t samples = print.samples < limit ? print.samples : limit;
     if (samples == 0) return;
     const double share = print.cover / samples / SOLID_COVER;
-    const uint32_t units = share < 1 ? (uint32_t)(share * SOLID_UNITS + 0.5) : SOLID_UNITS;
+    uint32_t units = share < 1 ? (uint32_t)(share * SOLID_UNITS + 0.5) : SOLID_UNITS;
+    if (print.slim) units |= units << SLIM_SHIFT;
     if (print.tiny) {
         add_cover(job, print.centre, units);
         return;
@@ -160,13 +184,36 @@ static void spread_splat(const voxeliser *job, const sw_splat *splat, uint32_t s
     }
 }
 
-uint8_t *sw_solid_from_splats(const sw_grid *grid, const sw_splats *splats, const sw_work *work,
-                              sw_error *error) {
+// The slim cover of the eight voxels from (x, y, z) up; 0 if one of them is solid by itself.
+static uint32_t slim_in_block(const voxeliser *job, int x, int y, int z) {
+    uint32_t slim = 0;
+    for (int corner = 0; corner < 8; corner++) {
+        const int at[3] = {x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)};
+        if (!sw_grid_holds(&job->grid, at[0], at[1], at[2])) continue;
+        const uint32_t sum = job->cover[sw_grid_index(&job->grid, at[0], at[1], at[2])];
+        if ((sum & ALL_MASK) >= SOLID_UNITS) return 0;
+        slim += sum >> SLIM_SHIFT;
+    }
+    return slim;
+}
+
+static sw_matter judge_voxel(const voxeliser *job, int x, int y, int z) {
+    const uint32_t sum = job->cover[sw_grid_index(&job->grid, x, y, z)], slim = sum >> SLIM_SHIFT;
+    if ((sum & ALL_MASK) >= SOLID_UNITS) return SW_SOLID;
+    for (int corner = 0; corner < 8 && 8 * slim >= SLIM_BLOCK_UNITS; corner++) {
+        const uint32_t block = slim_in_block(job, x - (corner & 1), y - (corner >> 1 & 1), z - (corner >> 2));
+        if (block >= SLIM_BLOCK_UNITS && 8 * slim >= block) return SW_SOLID;
+    }
+    return (sum & ALL_MASK) >= TRACE_UNITS ? SW_TRACE : SW_NOTHING;
+}
+
+uint8_t *sw_matter_from_splats(const sw_grid *grid, const sw_splats *splats, const sw_work *work,
+                               sw_error *error) {
     if (!sw_grid_check(grid, error)) return nullptr;
     const size_t voxels = sw_grid_count(grid), count = splats->count - splats->backdrop_count;
-    SW_AUTO_FREE uint8_t *solid = SW_NEW(uint8_t, voxels, error);
+    SW_AUTO_FREE uint8_t *matter = SW_NEW(uint8_t, voxels, error);
     SW_AUTO_FREE _Atomic uint32_t *cover = sw_allocate(voxels, sizeof *cover, error);
-    if (!solid || !cover) return nullptr;
+    if (!matter || !cover) return nullptr;
     voxeliser job = {*grid, {grid->size[0] / 2.f, grid->size[1] / 2.f, grid->size[2] / 2.f}, .cover = cover};
     fill_quantiles(job.quantile);
     const int threads = sw_threads(work);
@@ -179,7 +226,20 @@ uint8_t *sw_solid_from_splats(const sw_grid *grid, const sw_splats *splats, cons
 #pragma omp parallel for num_threads(threads) schedule(dynamic, 1024)
         for (size_t i = done; i < end; i++) spread_splat(&job, &splats->splat[i], (uint32_t)i, limit);
     }
-#pragma omp parallel for num_threads(threads)
-    for (size_t i = 0; i < voxels; i++) solid[i] = cover[i] >= SOLID_UNITS;
-    return SW_TAKE(solid);
+#pragma omp parallel for num_threads(threads) collapse(2)
+    for (int z = 0; z < grid->size[2]; z++)
+        for (int y = 0; y < grid->size[1]; y++) {
+            const size_t row = sw_grid_index(grid, 0, y, z);
+            for (int x = 0; x < grid->size[0]; x++)
+                if (cover[row + x]) matter[row + x] = judge_voxel(&job, x, y, z);
+        }
+    return SW_TAKE(matter);
+}
+
+uint8_t *sw_solid_from_splats(const sw_grid *grid, const sw_splats *splats, const sw_work *work,
+                              sw_error *error) {
+    uint8_t *solid = sw_matter_from_splats(grid, splats, work, error);
+    for (size_t i = 0, voxels = solid ? sw_grid_count(grid) : 0; i < voxels; i++)
+        solid[i] = solid[i] == SW_SOLID;
+    return solid;
 }

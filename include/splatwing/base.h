@@ -56,6 +56,8 @@ typedef struct sw_work {
     // Called on the calling thread. A total of 0 means unknown. Return false to cancel the call.
     bool (*progress)(void *user, const char *stage, size_t done, size_t total);
     void *user;
+    // Told, likewise, of what is probably wrong but does not stop the call. May be nullptr.
+    void (*warn)(void *user, const char *sentence);
 } sw_work;
 
 const char *sw_version(void);

@@ -6,6 +6,10 @@
 // Reads TUM lines, `t x y z qx qy qz qw`. The result has at least one pose; release it with free().
 [[nodiscard]] sw_pose *sw_poses_read(const char *path, size_t *count, sw_error *error);
 
+// The same, with positions counted from `origin`, so that survey coordinates lose no precision.
+[[nodiscard]] sw_pose *sw_poses_read_about(const char *path, const double origin[3], size_t *count,
+                                           sw_error *error);
+
 constexpr int SW_MAX_CAMERAS = 16;
 constexpr int SW_CAMERA_NAME_SIZE = 32;
 constexpr float SW_DEFAULT_FIELD_OF_VIEW = 90; // degrees

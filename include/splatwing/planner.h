@@ -2,13 +2,14 @@
 #pragma once
 
 #include "splatwing/physics.h"
+#include "splatwing/scene.h"
 
 // The part of a scene's flyable space that a hull fits, ready to be searched.
 // Never changed once made, so any number of threads may share one.
 typedef struct sw_airspace sw_airspace;
 
 // `flyable` and `ground` are as in sw_scene. `sdf` and `ground` must outlive the airspace.
-[[nodiscard]] sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, const float *ground,
+[[nodiscard]] sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, sw_ground ground,
                                               float hull_radius, const sw_work *work, sw_error *error);
 void sw_airspace_destroy(sw_airspace *airspace);
 

@@ -17,7 +17,7 @@ static inline size_t sw_grid_count(const sw_grid *grid) {
 constexpr int SW_MAX_GRID_SIDE = 16384; // voxels
 
 // A byte for each voxel, to be released with free(): 1 where the splats' opaque cross-section inside the
-// voxel covers a fifth of its face, else 0. The backdrop is never solid.
+// voxel covers a fifth of its face, or a thin thing passes, else 0. The backdrop is never solid.
 [[nodiscard]] uint8_t *sw_solid_from_splats(const sw_grid *grid, const sw_splats *splats, const sw_work *work,
                                             sw_error *error);
 

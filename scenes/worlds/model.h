@@ -71,11 +71,6 @@ static inline sw_vec3 sw_box_apart(sw_box a, sw_box b) {
 
 static inline float sw_box_gap(sw_box a, sw_box b) { return sw_length(sw_box_apart(a, b)); }
 
-static inline bool sw_box_holds(sw_box box, sw_vec3 point) {
-    return point.x >= box.min.x && point.x <= box.max.x && point.y >= box.min.y && point.y <= box.max.y &&
-           point.z >= box.min.z && point.z <= box.max.z;
-}
-
 // Walls that lie on this grid are lit best.
 constexpr float SW_LIGHT_CELL = 0.1f; // m, at a grain of 1
 

@@ -11,6 +11,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
+#include <utime.h>
 
 static sw_error error;
 static const sw_import_def upright = {SW_UP_PLUS_Z};
@@ -36,7 +38,10 @@ static void assert_same_scene(const sw_scene *a, const sw_scene *b) {
     assert_memory_equal(&a->sdf->grid, &b->sdf->grid, sizeof(sw_grid));
     assert_memory_equal(a->sdf->distance, b->sdf->distance, voxels * sizeof(float));
     assert_memory_equal(a->flyable, b->flyable, voxels);
-    assert_memory_equal(a->ground, b->ground, sw_grid_layer(&a->sdf->grid) * sizeof(float));
+    assert_int_equal(a->ground.layers, b->ground.layers);
+    assert_memory_equal(a->ground.height, b->ground.height,
+                        a->ground.layers * sw_grid_layer(&a->sdf->grid) * sizeof(float));
+    assert_memory_equal(&a->placement, &b->placement, offsetof(sw_placement, floaters) + sizeof(int));
     assert_memory_equal(&a->bounds, &b->bounds, sizeof(sw_box));
     assert_true(a->navigable_area == b->navigable_area);
 }
@@ -45,6 +50,7 @@ static void assert_same_scene(const sw_scene *a, const sw_scene *b) {
 static sw_scene *saved_scene(const char *path) {
     SW_AUTO(sw_splats) *splats = room_splats((sw_vec3){2, 1.5f, 2}, 0.2f);
     splats->sh_degree = 2, splats->backdrop_count = 1, splats->dropped = 7, splats->antialiased = true;
+    splats->origin[1] = 5e6 + 0.001;
     splats->sh = SW_NEW(_Float16, splats->count * 24, &error);
     for (size_t i = 0; i < splats->count * 24; i++) splats->sh[i] = (float)i / 1000;
     sw_scene *scene = sw_scene_prepare(splats, &(sw_import_def){SW_UP_MINUS_Y, 2, 1, 0.4f}, nullptr, &error);
@@ -128,8 +134,9 @@ static void edit_attribute(const char *path, const char *key, int32_t value) {
 
 TEST(edited_newer_and_foreign_files_are_refused) {
     const char *path = scratch_path("edited.h5");
-    static const char *const keys[] = {"hash",        "splat_count", "backdrop_count", "dropped", "sh_degree",
-                                       "antialiased", "up_code",     "scale",          "level",   "voxel"};
+    static const char *const keys[] = {"hash",      "splat_count", "backdrop_count", "dropped",
+                                       "sh_degree", "antialiased", "up_code",        "scale",
+                                       "level",     "voxel",       "ground_layers",  "up_from"};
     for (size_t i = 0; i < 2 * SW_COUNT(keys); i++) {
         sw_scene_destroy(saved_scene(path));
         edit_attribute(path, keys[i / 2], i % 2 ? INT32_MAX : 0);
@@ -219,6 +226,25 @@ TEST(the_cache_goes_by_contents_and_options) {
     assert_int_equal(count_files(cache, nullptr, 0), 5);
 }
 
+TEST(the_cache_drops_the_least_recently_used_entries_and_nothing_else) {
+    const char *capture = write_capture("room.ply", 5), *cache = scratch_path("bounded cache");
+    char used[1024];
+    assert_true(was_prepared(capture, upright, cache));
+    assert_int_equal(count_files(cache, used, sizeof used), 1);
+    assert_int_equal(utime(used, &(struct utimbuf){1, 1}), 0);
+    static const char *const names[] = {"scene-of-my-own-making.h5", "scene-000000000000000a.h5",
+                                        "scene-000000000000000b.h5"};
+    const char *paths[SW_COUNT(names)];
+    for (size_t i = 0; i < SW_COUNT(names); i++) { // sparse, so they fill no disk
+        overwrite(paths[i] = scratch_path("bounded cache/%s", names[i]), "", 0);
+        assert_int_equal(truncate(paths[i], SW_CACHE_BYTES * 2 / 3), 0);
+        assert_int_equal(utime(paths[i], &(struct utimbuf){100 + i, 100 + i}), 0);
+    }
+    assert_false(was_prepared(capture, upright, cache));
+    assert_true(was_prepared(write_capture("other.ply", 6), upright, cache));
+    assert_true(sw_is_file(used) && sw_is_file(paths[0]) && !sw_is_file(paths[1]) && sw_is_file(paths[2]));
+}
+
 TEST(a_built_in_world_is_upright_and_not_cached) {
     const char *cache = scratch_path("world cache");
     SW_AUTO(sw_scene) *scene = sw_scene_open("builtin:indoor-1", nullptr, cache, nullptr, &error);
@@ -262,6 +288,7 @@ int main(void) {
         cmocka_unit_test(edited_newer_and_foreign_files_are_refused),
         cmocka_unit_test(a_capture_needs_up_for_flying_but_not_for_drawing),
         cmocka_unit_test(the_cache_goes_by_contents_and_options),
+        cmocka_unit_test(the_cache_drops_the_least_recently_used_entries_and_nothing_else),
         cmocka_unit_test(a_built_in_world_is_upright_and_not_cached),
         cmocka_unit_test(a_damaged_entry_is_rebuilt),
         cmocka_unit_test(a_full_or_unusable_cache_does_not_stop_the_run),

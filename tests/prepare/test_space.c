@@ -34,7 +34,7 @@ TEST(an_empty_room_is_flyable_up_to_its_clearance_at_any_density) {
         assert_near(scene->navigable_area, 55 * 35 * 0.01, 1e-3);
         assert_near(sw_sdf_distance(scene->sdf, (sw_vec3){3, 2, 1}), 0.95, 1e-4);
         for (size_t k = 0; k < sw_grid_layer(&scene->sdf->grid); k++)
-            if (!isnan(scene->ground[k])) assert_near(scene->ground[k], 0, 1e-5);
+            if (!isnan(scene->ground.height[k])) assert_near(scene->ground.height[k], 0, 1e-5);
     }
 }
 
@@ -123,24 +123,14 @@ TEST(strays_and_a_backdrop_do_not_widen_the_grid) {
 
 TEST(each_up_axis_and_a_scale_bring_the_room_back) {
     static const char *const names[] = {"+x", "-X", "y", "-y", "Z", "-z"};
-    const sw_vec3 x = {1, 0, 0}, y = {0, 1, 0}, z = {0, 0, 1};
-    const sw_quat away[] = {sw_quat_about(y, SW_PI / 2),
-                            sw_quat_about(y, -SW_PI / 2),
-                            sw_quat_about(x, -SW_PI / 2),
-                            sw_quat_about(x, SW_PI / 2),
-                            SW_NO_ROTATION,
-                            sw_quat_about(x, SW_PI)};
     SW_AUTO(sw_splats) *truth = room_splats((sw_vec3){6, 4, 3}, 0.2f);
     for (int i = 0; i < 6; i++) {
         sw_import_def import = {.scale = 4};
         assert_ok(sw_up_parse(names[i], &import.up, &error), error);
         const sw_vec3 named = sw_scale((sw_vec3){i / 2 == 0, i / 2 == 1, i / 2 == 2}, i % 2 ? -1 : 1);
-        assert_point(sw_rotate(away[i], z), named, 1e-6f);
+        assert_point(sw_rotate(turn_to(import.up), (sw_vec3){0, 0, 1}), named, 1e-6f);
         SW_AUTO(sw_splats) *capture = room_splats((sw_vec3){6, 4, 3}, 0.2f);
-        capture->sh_frame = away[i];
-        for (sw_splat *s = capture->splat; s < capture->splat + capture->count; s++)
-            *s = (sw_splat){sw_scale(sw_rotate(away[i], s->centre), 0.25f), sw_scale(s->sigma, 0.25f),
-                            sw_quat_mul(away[i], s->rotation), s->opacity};
+        move_splats(capture, turn_to(import.up), 0.25f);
         SW_AUTO(sw_scene) *scene = sw_scene_prepare(capture, &import, nullptr, &error);
         assert_ok(scene, error);
         assert_fills_room(scene, (sw_vec3){6, 4, 3}, 1e-4f);
@@ -179,6 +169,13 @@ TEST(bad_options_are_refused_by_name) {
                  {{SW_UP_PLUS_Z, 1e38f}, "overflows"},
                  {{SW_UP_PLUS_Z, .level = -1}, "--lod"},
                  {{SW_UP_PLUS_Z, .voxel = 10}, "--voxel"},
+                 {{.scale = 2, .ceiling_height = 2}, "only one"},
+                 {{.ceiling_height = NAN}, "--ceiling-height"},
+                 {{SW_UP_PLUS_Z, .camera_height = 1.5f}, "--capture-poses"},
+                 {{.band = {2, 1}}, "--band"},
+                 {{.bounds = {{0, 0, 0}, {1, -1, 1}}}, "--bounds"},
+                 {{SW_UP_PLUS_Z, .bounds = {{50, 0, 0}, {60, 5, 5}}}, "wider --bounds"},
+                 {{.mesh = "no such mesh.obj"}, "No such file"},
                  {{SW_UP_PLUS_Z, .voxel = 0.01f}, "larger --voxel"}};
     for (size_t i = 0; i < SW_COUNT(cases); i++)
         assert_refused(sw_scene_prepare(splats, &cases[i].import, nullptr, &error), error, cases[i].words);
@@ -204,8 +201,8 @@ TEST(every_stage_can_be_cancelled_and_threads_change_nothing) {
 // The same on every CPU. A change that moves this hash must raise the version, or caches would go stale.
 TEST(the_preparation_is_that_of_its_version) {
     SW_AUTO(sw_scene) *scene = furnished_room();
-    assert_int_equal(SW_PREPARATION_VERSION, 1);
-    assert_int_equal(scene->hash, 0x45f78543e87183f6);
+    assert_int_equal(SW_PREPARATION_VERSION, 2);
+    assert_int_equal(scene->hash, 0x81bd7ab578ec953c);
 }
 
 int main(void) {

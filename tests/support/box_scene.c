@@ -38,9 +38,9 @@ sw_scene *box_scene(sw_vec3 size, const sw_box *boxes, size_t count) {
     *scene = (sw_scene){.hash = voxels + count,
                         .sdf = sw_sdf_create(&grid, solid, &(sw_work){.threads = 1}, &error),
                         .flyable = SW_NEW(uint8_t, voxels, &error),
-                        .ground = SW_NEW(float, (size_t)grid.size[0] * grid.size[1], &error),
+                        .ground = {1, SW_NEW(float, (size_t)grid.size[0] * grid.size[1], &error)},
                         .bounds = SW_EMPTY_BOX};
-    assert_ok(scene->sdf && scene->flyable && scene->ground, error);
+    assert_ok(scene->sdf && scene->flyable && scene->ground.height, error);
     for (size_t i = 0; i < voxels; i++) {
         const sw_vec3 centre = centre_of(&grid, i);
         scene->flyable[i] = scene->sdf->distance[i] > 0.249f && centre.z < 2;
@@ -52,6 +52,6 @@ sw_scene *box_scene(sw_vec3 size, const sw_box *boxes, size_t count) {
 void box_scene_destroy(sw_scene *scene) {
     sw_sdf_destroy(scene->sdf);
     free(scene->flyable);
-    free(scene->ground);
+    free(scene->ground.height);
     free(scene);
 }

@@ -57,6 +57,24 @@ sw_splats *furnished_room_splats(void) {
     return splats;
 }
 
+sw_quat turn_to(sw_up axis) {
+    static const float quarters[] = {0, 1, -1, -1, 1, 0, 2};
+    return sw_quat_about((sw_vec3){axis > SW_UP_MINUS_X, axis <= SW_UP_MINUS_X}, quarters[axis] * SW_PI / 2);
+}
+
+void move_splats(sw_splats *splats, sw_quat turn, float scale) {
+    splats->sh_frame = sw_quat_mul(turn, splats->sh_frame);
+    for (sw_splat *splat = splats->splat; splat < splats->splat + splats->count; splat++) {
+        splat->centre = sw_scale(sw_rotate(turn, splat->centre), scale);
+        splat->sigma = sw_scale(splat->sigma, scale);
+        splat->rotation = sw_quat_mul(turn, splat->rotation);
+    }
+}
+
+float degrees_of(sw_quat turn) {
+    return 2 * sw_atan2(sw_length((sw_vec3){turn.x, turn.y, turn.z}), fabsf(turn.w)) * 180 / SW_PI;
+}
+
 sw_scene *prepare_splats(sw_splats *splats) {
     sw_error error;
     sw_scene *scene = sw_scene_prepare(splats, &(sw_import_def){.up = SW_UP_PLUS_Z}, nullptr, &error);

@@ -15,6 +15,15 @@ void add_panel(sw_splats *splats, sw_vec3 corner, sw_vec3 across, sw_vec3 along,
 // Adds the six faces of a box, in blue.
 void add_box(sw_splats *splats, sw_box box, float spacing);
 
+// The shortest turn that takes +z to an axis.
+sw_quat turn_to(sw_up axis);
+
+// Turns the splats about the origin, view-dependent colour included, and scales them.
+void move_splats(sw_splats *splats, sw_quat turn, float scale);
+
+// The angle of a turn.
+float degrees_of(sw_quat turn);
+
 // Prepares the splats with the default options, and destroys them.
 sw_scene *prepare_splats(sw_splats *splats);
 
