@@ -79,7 +79,8 @@ static void search_leaf(search *job, size_t first, size_t count) {
         const sw_vec3 offset = sw_sub(job->tree->cloud->point[i].position, job->from);
         const float squared = sw_dot(offset, offset);
         if (squared >= job->limit || i == job->point) continue;
-        int place = found->count < job->wanted ? found->count++ : found->count - 1;
+        found->count += found->count < job->wanted;
+        int place = sw_max_int(found->count - 1, 0);
         for (; place > 0 && found->squared_distance[place - 1] > squared; place--) {
             found->squared_distance[place] = found->squared_distance[place - 1];
             found->index[place] = found->index[place - 1];

@@ -208,7 +208,8 @@ static void draw_sample(const painter *job, float spacing, painter *sample, doub
     double due = 0.5;
     for (size_t i = 0; i < job->count && sample->count < SAMPLED_FACETS; i++) {
         const double chance = fmin(per_splat * most_splats(&job->patch[i], spacing), 1);
-        if ((due += chance) < 1) continue;
+        due += chance;
+        if (due < 1) continue;
         due -= 1;
         stands_for[sample->count] = 1 / chance;
         sample->facet[sample->count++] = job->facet[i];

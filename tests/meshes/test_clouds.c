@@ -27,7 +27,7 @@ static las_file make_las(int minor, int format, int brightest, uint16_t record_k
     PUT(file, 104, uint8_t, format, row);
     PUT(file, minor == 4 ? 247 : 107, uint32_t, POINTS);
     PUT(file, 131, double, 0.001, 0.001, 0.001, 512'345.678, 5'412'345.678, 300);
-    strcpy((char *)file.bytes + header + 2, "LASF_Projection");
+    memcpy(file.bytes + header + 2, "LASF_Projection", 16);
     PUT(file, header + 18, uint16_t, record_kind, record_size);
     if (record) memcpy(file.bytes + header + 54, record, record_size);
     for (int i = 0; i < POINTS; i++) {
@@ -58,7 +58,7 @@ TEST(every_point_format_keeps_its_millimetres_and_colours) {
         assert_near(last.position.x + cloud.origin[0], 512'346.078, 1e-4);
         assert_near(last.position.y + cloud.origin[1], 5'412'345.278, 1e-4);
         assert_near(last.position.z + cloud.origin[2], 301.5, 1e-4);
-        const bool has_colour = brightest && memchr("\2\3\5\7\10\12", format, 6);
+        const bool has_colour = brightest && memchr((uint8_t[]){2, 3, 5, 7, 8, 10}, format, 6);
         assert_near(last.colour.x, 1, 1e-6);
         assert_near(last.colour.y, has_colour ? 0.2 : 1, 1e-6);
         assert_near(cloud.point[POINTS / 2].colour.x, has_colour ? 1 : 0.54, 1e-6);
@@ -145,16 +145,13 @@ TEST(the_tree_finds_what_brute_force_finds) {
 }
 
 static const char *save_cloud(const sw_vec3 *points, size_t count) {
-    const char *path = scratch_path("cloud.ply");
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    fprintf(file,
-            "ply\nformat binary_little_endian 1.0\nelement vertex %zu\nproperty float x\nproperty float y\n"
-            "property float z\nend_header\n",
-            count);
-    assert_int_equal(fwrite(points, sizeof *points, count, file), count);
-    assert_int_equal(fclose(file), 0);
-    return path;
+    AUTO_BYTES file = {};
+    add_text(&file,
+             "ply\nformat binary_little_endian 1.0\nelement vertex %zu\nproperty float x\nproperty float y\n"
+             "property float z\nend_header\n",
+             count);
+    add_bytes(&file, points, count * sizeof *points);
+    return save_data("cloud.ply", file.data, file.size);
 }
 
 static float largest_sigma(const sw_splat *splat) {

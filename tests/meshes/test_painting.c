@@ -23,25 +23,23 @@ static void save_stripes(void) {
 }
 
 // A square metre of uneven triangles, listed so that neighbours do not pair up.
-static const char *save_floor(int across, int along, bool textured) {
-    const char *path = scratch_path("floor.obj");
-    FILE *file = fopen(path, "w");
-    assert_non_null(file);
-    if (textured) save_stripes(), fputs("mtllib floor.mtl\nusemtl floor\n", file);
+static const char *save_floor(int across, int along) {
+    save_stripes();
+    AUTO_BYTES file = {};
+    add_text(&file, "mtllib floor.mtl\nusemtl floor\n");
     sw_random random = {9};
     for (int y = 0; y <= along; y++)
         for (int x = 0; x <= across; x++) {
             const float u = (x + (x % across ? sw_random_between(&random, -0.24f, 0.24f) : 0)) / across;
             const float v = (y + (y % along ? sw_random_between(&random, -0.24f, 0.24f) : 0)) / along;
-            fprintf(file, "v %f %f 0\nvt %f %f\n", u, v, u, v);
+            add_text(&file, "v %f %f 0\nvt %f %f\n", u, v, u, v);
         }
     for (int half = 0; half < 2; half++)
         for (int i = 0; i < across * along; i++) {
             const int a = 1 + i + i / across, c = a + across + 2, b = half ? a + 1 : c - 1;
-            fprintf(file, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
+            add_text(&file, "f %d/%d %d/%d %d/%d\n", a, a, b, b, c, c);
         }
-    assert_int_equal(fclose(file), 0);
-    return path;
+    return save_data("floor.obj", file.data, file.size);
 }
 
 static sw_splats *paint(const char *path, size_t budget) {
@@ -60,23 +58,23 @@ TEST(triangles_of_any_size_and_shape_leave_no_holes) {
     static const int GRIDS[][2] = {{1, 1}, {7, 7}, {30, 30}, {100, 100}, {2, 90}};
     for (size_t i = 0; i < 2 * SW_COUNT(GRIDS); i++) {
         SW_AUTO(sw_splats) *splats =
-            paint(save_floor(GRIDS[i / 2][0], GRIDS[i / 2][1], true), i % 2 ? 3000 : 60'000);
+            paint(save_floor(GRIDS[i / 2][0], GRIDS[i / 2][1]), i % 2 ? 3000 : 60'000);
         assert_between(least_cover(splats, 0.5f, 0.5f), 0.85, 1);
     }
 }
 
 TEST(a_texture_is_sharp_from_flying_distance) {
-    SW_AUTO(sw_splats) *splats = read_splats(save_floor(12, 12, true), 0);
+    SW_AUTO(sw_splats) *splats = read_splats(save_floor(12, 12), 0);
     const picture seen = look_down(splats, 0.5f, 0.5f);
     for (int i = 0; i < SIDE * SIDE; i++) {
         const float x = 0.2f + 0.6f * (i % SIDE + 0.5f) / SIDE, blur = 0.011f; // m, under two pixels
-        if (is_dark(x - blur) == is_dark(x + blur))
-            assert_near(seen.rgb[i / SIDE][i % SIDE][1], is_dark(x) ? 0 : 255, 25);
+        const int green = seen.rgb[i / SIDE][i % SIDE][1];
+        if (is_dark(x - blur) == is_dark(x + blur)) assert_near(green, is_dark(x) ? 0 : 255, 25);
     }
 }
 
 TEST(the_budget_is_kept_and_spent_on_detail) {
-    const char *path = save_floor(10, 10, true);
+    const char *path = save_floor(10, 10);
     for (size_t budget = 10'000; budget <= 40'000; budget *= 2) {
         SW_AUTO(sw_splats) *splats = paint(path, budget);
         assert_between(splats->count, 0.55 * budget, 1.05 * budget);
