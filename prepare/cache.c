@@ -33,14 +33,14 @@ void sw_cache_trim(const char *folder, const char *keep, uint64_t bytes) {
     sw_drafts_remove_stale(folder, is_entry, nullptr);
     DIR *listing = opendir(folder);
     if (!listing) return;
+    const int descriptor = dirfd(listing);
     const char *kept = basename(keep);
     SW_AUTO_FREE entry *entries = nullptr;
     size_t count = 0, capacity = 0;
     uint64_t total = 0;
-    for (const struct dirent *file; (file = readdir(listing));) {
+    for (const struct dirent *file; descriptor >= 0 && (file = readdir(listing));) {
         struct stat status;
-        if (!is_entry(file->d_name, nullptr) || fstatat(dirfd(listing), file->d_name, &status, 0) != 0)
-            continue;
+        if (!is_entry(file->d_name, nullptr) || fstatat(descriptor, file->d_name, &status, 0) != 0) continue;
         if (strcmp(file->d_name, kept) == 0) {
             total = status.st_size;
         } else if (SW_RESERVE(entries, capacity, count + 1, &(sw_error){})) {
@@ -49,7 +49,9 @@ void sw_cache_trim(const char *folder, const char *keep, uint64_t bytes) {
         }
     }
     if (count) qsort(entries, count, sizeof *entries, compare_newest_first);
-    for (size_t i = 0; i < count; i++)
-        if ((total += entries[i].bytes) > bytes) unlinkat(dirfd(listing), entries[i].name, 0);
+    for (size_t i = 0; i < count; i++) {
+        total += entries[i].bytes;
+        if (total > bytes) unlinkat(descriptor, entries[i].name, 0);
+    }
     closedir(listing);
 }

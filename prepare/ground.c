@@ -137,11 +137,11 @@ static bool is_vacant(const sw_grid *grid, const uint8_t *is_ground, sw_cell cel
 
 // Of a column's offers the lowest is taken, and any that are a storey higher.
 static bool accept_offers(sw_terrain *terrain, uint8_t *is_ground, const sw_cells *offers, sw_error *error) {
+    sw_cell last = {-1};
     for (size_t i = 0; i < offers->count; i++) {
         const sw_cell cell = offers->cell[i];
-        const sw_cells *cells = &terrain->cells;
-        const sw_cell *last = cells->count ? &cells->cell[cells->count - 1] : nullptr;
-        if (i > 0 && sw_same_column(cell, *last) && cell.z - last->z < STOREY) continue;
+        if (sw_same_column(cell, last) && cell.z - last.z < STOREY) continue;
+        last = cell;
         if (!sw_cells_append(&terrain->cells, cell, error)) return false;
         is_ground[sw_grid_index(&terrain->grid, cell.x, cell.y, cell.z)] = 1;
     }

@@ -1,5 +1,6 @@
 // The map from above.
 #include "core/error.h"
+#include "core/random.h"
 #include "core/work.h"
 #include "prepare/preview.h"
 #include "scenes/splats.h"
@@ -25,6 +26,11 @@ bool sw_draw_once(const sw_splats *splats, const sw_camera *camera, const sw_pos
     const bool drawn = renderer && sw_render(renderer, camera, poses, views, &(sw_frames){rgb}, error);
     sw_renderer_destroy(renderer);
     return drawn;
+}
+
+bool sw_thin_splat(sw_splat *splat, size_t number, size_t thinning) {
+    splat->sigma = sw_scale(splat->sigma, sqrtf(thinning));
+    return sw_random_below(&(sw_random){number}, thinning) == 0;
 }
 
 // The ground's height for every column: outside the flyable space, that of the nearest column inside.
@@ -64,6 +70,7 @@ static sw_splats *cut_slice(const sw_scene *scene, const float *flown, sw_vec3 e
         const float above = splat.centre.z - ground[column];
         const float width = sw_max(sw_max(splat.sigma.x, splat.sigma.y), splat.sigma.z);
         if (!(above >= LOWEST_DRAWN && above <= HIGHEST_DRAWN && width <= WIDEST_DRAWN)) continue;
+        if (!sw_thin_splat(&splat, i, sw_preview_thinning(all))) continue;
         const sw_vec3 place = {splat.centre.x, splat.centre.y, level};
         splat.centre = sw_lerp(eye, place, (eye.z - splat.centre.z) / (eye.z - level));
         slice->splat[slice->count++] = splat;

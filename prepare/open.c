@@ -122,6 +122,21 @@ sw_scene *sw_scene_open(const char *source, const sw_import_def *import, const c
     return scene;
 }
 
+// An object has no floor to prove a guess at up by, so it is read again and left in its own axes.
+static sw_splats *read_for_drawing(sw_capture *capture, sw_placement *placement, const sw_work *work,
+                                   sw_error *error) {
+    SW_AUTO(sw_splats) *splats = sw_splats_read(capture->name, capture->import.level, work, error);
+    bool is_place;
+    if (!splats || !sw_splats_make_ready(splats, capture, placement, &is_place, work, error)) return nullptr;
+    const sw_import_def *import = &capture->import;
+    if (is_place) warn_of_doubt(capture->name, placement, work);
+    if (is_place || import->up || !placement->up || import->ceiling_height + import->camera_height > 0)
+        return SW_TAKE(splats);
+    sw_splats_destroy(SW_TAKE(splats));
+    capture->keeps_axes = true;
+    return read_for_drawing(capture, placement, work, error);
+}
+
 sw_splats *sw_scene_open_placed_splats(const char *source, const sw_import_def *import,
                                        sw_placement *placement, const sw_work *work, sw_error *error) {
     sw_placement unwanted;
@@ -132,11 +147,8 @@ sw_splats *sw_scene_open_placed_splats(const char *source, const sw_import_def *
         return scene ? SW_TAKE(scene->splats) : nullptr;
     }
     [[gnu::cleanup(sw_capture_release)]] sw_capture capture = {};
-    if (!describe(source, import, &capture, error)) return nullptr;
-    SW_AUTO(sw_splats) *splats = sw_splats_read(source, capture.import.level, work, error);
-    if (!splats || !sw_splats_make_ready(splats, &capture, placement, work, error)) return nullptr;
-    warn_of_doubt(source, placement, work);
-    return SW_TAKE(splats);
+    return describe(source, import, &capture, error) ? read_for_drawing(&capture, placement, work, error)
+                                                     : nullptr;
 }
 
 sw_scene *sw_scene_prepare(const sw_splats *splats, const sw_import_def *import, const sw_work *work,

@@ -98,7 +98,7 @@ static sw_vec3 choose_up(const evidence *known, sw_evidence *from) {
                              [SW_BY_CAMERAS] = known->by_photos,
                              [SW_BY_GEOMETRY] = known->by_geometry,
                              [SW_BY_FILE] = known->by_file};
-    for (*from = SW_BY_OPTION; *from <= SW_BY_FILE; ++*from)
+    for (*from = SW_BY_OPTION; *from <= SW_BY_FILE && !known->capture->keeps_axes; ++*from)
         if (is_known(ideas[*from])) return ideas[*from];
     *from = SW_BY_NOTHING;
     return (sw_vec3){};

@@ -10,6 +10,7 @@ typedef struct sw_capture {
     sw_import_def import; // resolved
     sw_photos photos;
     bool is_modelled; // a mesh or a built-in world: what hangs in the air is meant to
+    bool keeps_axes;  // up is not looked for
     const char *mesh; // the file whose triangles are solid, or nullptr
 } sw_capture;
 

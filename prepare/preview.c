@@ -3,6 +3,7 @@
 
 #include "core/work.h"
 #include "imaging/image.h"
+#include "scenes/splats.h"
 #include "sdf/grid.h"
 
 // The layout, in px.
@@ -22,6 +23,7 @@ static const sw_rgb MARKERS[VIEWS] = {{230, 40, 40},  {255, 160, 0}, {250, 240, 
                                       {70, 200, 255}, {50, 70, 255}, {240, 80, 240}};
 
 constexpr float EYE_HEIGHT = 1.3f; // m over the ground
+constexpr float NEARBY = 12;       // m from a view, within which no splat is left out
 
 // The flyable voxel of a column that is nearest to eye height. The column must have ground.
 static sw_vec3 eye_over(const sw_scene *scene, const float *ground, int x, int y) {
@@ -77,7 +79,7 @@ static void choose_poses(const sw_scene *scene, const float *ground, sw_pose *po
     for (size_t i = 0; i < sw_grid_layer(grid); i++) columns += !isnan(ground[i]);
     int roomiest[VIEWS] = {};
     for (int view = 0; view < views; view++) poses[view].position = scene->bounds.min;
-    for (int strip = 0; strip < grid->size[along]; strip++)
+    for (int strip = 0; columns > 0 && strip < grid->size[along]; strip++)
         for (int across = 0; across < grid->size[1 - along]; across++) {
             const int x = along ? across : strip, y = along ? strip : across;
             if (isnan(ground[sw_grid_index(grid, x, y, 0)])) continue;
@@ -117,6 +119,7 @@ static void draw_scale_bar(const sw_map *map) {
 // The storeys' maps, in one column for two and in two columns for more.
 typedef struct atlas {
     int count, columns;
+    int width, height; // px of each, with a gap
     sw_map *map[SW_MAX_STOREYS];
 } atlas;
 
@@ -135,6 +138,7 @@ static bool draw_maps(const sw_scene *scene, atlas *maps, sw_pose poses[VIEWS], 
         const int side = storeys.count > 1 ? (MAP_SIDE - GAP) / 2 : MAP_SIDE;
         maps->map[i] = ground ? sw_map_of_ground(scene, ground, side, work, error) : nullptr;
         if (!maps->map[i]) return false;
+        maps->width = maps->map[i]->image->width + GAP, maps->height = maps->map[i]->image->height + GAP;
         const int first = i * VIEWS / storeys.count, end = (i + 1) * VIEWS / storeys.count;
         choose_poses(scene, ground, poses + first, end - first);
         for (int view = first; view < end; view++) mark_pose(maps->map[i], poses[view], MARKERS[view]);
@@ -143,18 +147,34 @@ static bool draw_maps(const sw_scene *scene, atlas *maps, sw_pose poses[VIEWS], 
     return true;
 }
 
+static bool draw_views(const sw_splats *all, const sw_pose poses[VIEWS], uint8_t *rgb, const sw_work *work,
+                       sw_error *error) {
+    const sw_camera camera = sw_camera_pinhole(VIEW_WIDTH, VIEW_HEIGHT, 90);
+    const size_t thinning = sw_preview_thinning(all);
+    if (thinning == 1) return sw_draw_once(all, &camera, poses, VIEWS, rgb, work, error);
+    SW_AUTO(sw_splats) *some = sw_splats_create(all->count, 0, error);
+    if (!some) return false;
+    some->count = 0, some->antialiased = all->antialiased;
+    for (size_t i = 0; i < all->count; i++) {
+        sw_splat splat = all->splat[i];
+        bool is_kept = i >= all->count - all->backdrop_count;
+        for (int view = 0; view < VIEWS; view++)
+            is_kept |= sw_distance(splat.centre, poses[view].position) < NEARBY;
+        if (is_kept || sw_thin_splat(&splat, i, thinning)) some->splat[some->count++] = splat;
+    }
+    return sw_draw_once(some, &camera, poses, VIEWS, rgb, work, error);
+}
+
 sw_image *sw_scene_preview(const sw_scene *scene, const sw_work *work, sw_error *error) {
     [[gnu::cleanup(release_atlas)]] atlas maps = {};
     sw_pose poses[VIEWS];
     if (!draw_maps(scene, &maps, poses, work, error) || !sw_report(work, "Drawing the preview", 0, 0, error))
         return nullptr;
-    const sw_camera camera = sw_camera_pinhole(VIEW_WIDTH, VIEW_HEIGHT, 90);
     constexpr size_t view_bytes = 3 * VIEW_WIDTH * VIEW_HEIGHT;
     SW_AUTO_FREE uint8_t *rgb = sw_allocate(VIEWS, view_bytes, error);
-    if (!rgb || !sw_draw_once(scene->splats, &camera, poses, VIEWS, rgb, work, error)) return nullptr;
+    if (!rgb || !draw_views(scene->splats, poses, rgb, work, error)) return nullptr;
 
-    const int map_width = maps.map[0]->image->width + GAP, map_height = maps.map[0]->image->height + GAP;
-    const int views_left = GAP + maps.columns * map_width, width = views_left + COLUMNS * (VIEW_WIDTH + GAP);
+    const int views_left = GAP + maps.columns * maps.width, width = views_left + COLUMNS * (VIEW_WIDTH + GAP);
     SW_AUTO(sw_image) *side = sw_side_view(scene, width - 2 * GAP, SIDE_VIEW_HEIGHT, error);
     sw_image *sheet =
         side ? sw_image_create(width, MAP_SIDE + side->height + 3 * GAP, BACKGROUND, error) : nullptr;
@@ -165,10 +185,10 @@ sw_image *sw_scene_preview(const sw_scene *scene, const sw_work *work, sw_error 
         sw_image_paste(sheet, &view, views_left + i % COLUMNS * (VIEW_WIDTH + GAP),
                        GAP + i / COLUMNS * (VIEW_HEIGHT + GAP));
     }
-    const int rows = sw_min_int(maps.count, 2), maps_top = GAP + (MAP_SIDE + GAP - rows * map_height) / 2;
+    const int rows = sw_min_int(maps.count, 2), maps_top = GAP + (MAP_SIDE + GAP - rows * maps.height) / 2;
     for (int i = 0; i < maps.count; i++)
-        sw_image_paste(sheet, maps.map[i]->image, GAP + i / rows * map_width,
-                       maps_top + (rows - 1 - i % rows) * map_height);
+        sw_image_paste(sheet, maps.map[i]->image, GAP + i / rows * maps.width,
+                       maps_top + (rows - 1 - i % rows) * maps.height);
     sw_image_paste(sheet, side, (width - side->width) / 2, MAP_SIDE + 2 * GAP);
     return sheet;
 }

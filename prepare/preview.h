@@ -32,6 +32,12 @@ int sw_storey_at(const sw_storeys *storeys, float ground);
 
 constexpr sw_rgb SW_FLYABLE_TINT = {40, 230, 120};
 
+// Of a vast scene only one splat in so many is drawn, widened to stand for the others.
+static inline size_t sw_preview_thinning(const sw_splats *splats) { return splats->count / 5'000'000 + 1; }
+
+// False for a splat that is left out.
+bool sw_thin_splat(sw_splat *splat, size_t number, size_t thinning);
+
 // Draws a few views on the CPU, for which a GPU would not be worth waking.
 [[nodiscard]] bool sw_draw_once(const sw_splats *splats, const sw_camera *camera, const sw_pose *poses,
                                 size_t views, uint8_t *rgb, const sw_work *work, sw_error *error);

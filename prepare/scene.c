@@ -232,10 +232,11 @@ sw_scene *sw_scene_build(sw_splats *splats, const sw_capture *capture, const sw_
 
 // Without ground there is no telling a floater from the capture's subject.
 bool sw_splats_make_ready(sw_splats *splats, const sw_capture *capture, sw_placement *placement,
-                          const sw_work *work, sw_error *error) {
+                          bool *is_place, const sw_work *work, sw_error *error) {
     [[gnu::cleanup(release_preparation)]] preparation job = {capture, splats, placement, work};
-    return place(&job, error) &&
-           (capture->is_modelled || clear_the_air(&job, error) || error->status == SW_BAD_INPUT);
+    if (!place(&job, error)) return false;
+    *is_place = capture->is_modelled || clear_the_air(&job, error);
+    return *is_place || error->status == SW_BAD_INPUT;
 }
 
 float sw_ground_area(const sw_scene *scene, int layer) {

@@ -28,9 +28,9 @@ uint64_t sw_import_hash(const sw_import_def *import);
 [[nodiscard]] sw_scene *sw_scene_build(sw_splats *splats, const sw_capture *capture, const sw_work *work,
                                        sw_error *error);
 
-// Does to the splats what sw_scene_build would, as far as that is possible.
+// Does to the splats what sw_scene_build would, as far as that is possible. Only a place has ground.
 [[nodiscard]] bool sw_splats_make_ready(sw_splats *splats, const sw_capture *capture, sw_placement *placement,
-                                        const sw_work *work, sw_error *error);
+                                        bool *is_place, const sw_work *work, sw_error *error);
 
 // Drops the least recently used entries of a cache folder, other than `keep`, until they fit in `bytes`.
 void sw_cache_trim(const char *folder, const char *keep, uint64_t bytes);

@@ -97,8 +97,8 @@ constexpr uint64_t SW_CACHE_BYTES = 8'000'000'000;
 [[nodiscard]] sw_scene *sw_scene_open(const char *source, const sw_import_def *import,
                                       const char *cache_folder, const sw_work *work, sw_error *error);
 
-// The same scene's splats alone, for drawing. It needs no room to fly, and a capture whose up is unknown
-// keeps its own axes. `placement` may be nullptr.
+// The same scene's splats alone, for drawing. It needs no room to fly, and a capture with no stated up and no
+// ground keeps its own axes. `placement` may be nullptr.
 [[nodiscard]] sw_splats *sw_scene_open_placed_splats(const char *source, const sw_import_def *import,
                                                      sw_placement *placement, const sw_work *work,
                                                      sw_error *error);

@@ -68,7 +68,9 @@ def test_survey_coordinates_lose_nothing(tmp_path):
     origin = report("import", far, "--up", "+z", "--scale", 1.5, "-o", scene)["origin"]
     with h5py.File(scene) as file:
         np.testing.assert_array_equal(file.attrs["origin"], origin)
-        np.testing.assert_allclose(file["splats"][0, :3] / np.float64(1.5) + origin, SURVEY, rtol=0, atol=2e-4)
+        np.testing.assert_allclose(
+            file["splats"][0, :3] / np.float64(1.5) + origin, SURVEY, rtol=0, atol=2e-4
+        )
     expected = picture(near, pose, tmp_path / "near", "--up", "+z")
     assert abs(picture(scene, pose + [*SURVEY, 0, 0, 0, 0], tmp_path / "far") - expected).mean() < 0.2
     turned = picture(near, pose, tmp_path / "turned", "--up", "-y", "--pose-frame", "capture")
@@ -89,7 +91,9 @@ def test_a_mesh_is_collided_with_and_exports_come_back(tmp_path):
     capture, scene = write_room(tmp_path / "room.ply", SIZE, 0.125), tmp_path / "room.h5"
     surface, splats = tmp_path / "new/surface.obj", tmp_path / "placed.ply"
     options = ("--up", "+z", "--scale", 1.5)
-    first = report("import", capture, *options, "-o", scene, "--export-mesh", surface, "--export-splats", splats)
+    first = report(
+        "import", capture, *options, "-o", scene, "--export-mesh", surface, "--export-splats", splats
+    )
     again = report("import", splats, "--up", "+z", "--mesh", surface, "-o", scene)
     assert again["size_m"] == first["size_m"]
     assert 0.9 < again["navigable_area_m2"] / first["navigable_area_m2"] <= 1
@@ -105,9 +109,27 @@ def test_a_mesh_is_collided_with_and_exports_come_back(tmp_path):
 
 def test_band_and_bounds_are_kept_by_a_corpus(capture, tmp_path):
     options = ("--up", "+z", "--band", "0.8, 1.5", "--bounds", "-1,-1,0,3.05,9,9")
-    assert report("info", capture, *options)["flyable_bounds"] == {"min": [0.3, 0.3, 0.8], "max": [3, 2.7, 1.5]}
+    assert report("info", capture, *options)["flyable_bounds"] == {
+        "min": [0.3, 0.3, 0.8],
+        "max": [3, 2.7, 1.5],
+    }
     words = ("generate", capture, "-o", tmp_path, "--trajectories", 1, *QUICK)
     report(*words, *options)
     assert "band" in refusal(*words, *options, "--band", "0.8,1.6")
     for bad in ("1", "1,2,3", "2,1", "1,", "nan,2"):
         assert "--band" in refusal(*words, "--band", bad, status=2)
+
+
+def test_an_object_is_drawn_in_its_own_axes(tmp_path):
+    def small_and_on_its_side(rows):
+        rows = with_tables(rows)[:, [2, 1, 0, 3, 4, 5, 8, 7, 6, 9, 10, 11, 12, 13]]
+        return np.column_stack([rows[:, :3] / 10, rows[:, 3:6], rows[:, 6:9] - np.log(10), rows[:, 9:]])
+
+    model = rewrite(
+        write_room(tmp_path / "room.ply", SIZE, 0.125), tmp_path / "model.ply", small_and_on_its_side
+    )
+    assert "--up +x" in refusal("import", model, "-o", tmp_path / "a.h5")
+    pose = (-1, 0.2, 0.3, 0, 0, 0, 1)
+    expected = picture(model, pose, tmp_path / "kept", "--up", "+z")
+    assert expected.any()
+    np.testing.assert_array_equal(picture(model, pose, tmp_path / "unstated"), expected)

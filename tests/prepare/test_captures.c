@@ -1,4 +1,5 @@
 // The two real captures, held against their camera poses and reference depth.
+#include "imaging/image.h"
 #include "prepare/scene.h"
 #include "sdf/grid.h"
 #include "splatwing/inputs.h"
@@ -120,18 +121,31 @@ static void follow_ray(const sw_scene *scene, sw_pose pose, const float *depth, 
     sum->stopped += stopped;
 }
 
+// Removing floaters has left the pictures as other tools draw them.
+static void assert_pictures_hold(const capture *place, const uint8_t *rgb) {
+    constexpr size_t bytes = 3 * SIDE * SIDE;
+    for (int view = 0; view < 8; view++) {
+        SW_AUTO(sw_image) *expected =
+            sw_png_read(shared_path("scenes/%s-views/classic-%d.png", place->name, view), &error);
+        assert_ok(expected, error);
+        assert_between(sw_psnr(rgb + view * bytes, expected->rgb, bytes), 45, INFINITY);
+    }
+}
+
 // What is seen within 8 m has a solid voxel at it or next to it, and within 4 m a ray meets no solid voxel
 // more than 0.3 m before the nearest surface that it and its neighbours see.
 static void assert_seen_is_solid(const sw_scene *scene, const capture *place) {
     SW_AUTO_FREE sw_pose *poses = read_poses(place);
     SW_AUTO_FREE float *depth = sw_allocate(VIEWS, sizeof(float[SIDE][SIDE]), &error);
+    SW_AUTO_FREE uint8_t *rgb = sw_allocate(VIEWS, sizeof(uint8_t[SIDE][SIDE][3]), &error);
     sw_renderer *renderer = sw_renderer_create(
         scene->splats, &(sw_renderer_def){SW_DEVICE_CPU, SW_FILTER_CLASSIC, .full_detail = true}, &error);
     const sw_camera camera = sw_camera_default();
-    assert_ok(depth && renderer &&
-                  sw_render(renderer, &camera, poses, VIEWS, &(sw_frames){.depth = depth}, &error),
+    assert_ok(depth && rgb && renderer &&
+                  sw_render(renderer, &camera, poses, VIEWS, &(sw_frames){rgb, depth}, &error),
               error);
     sw_renderer_destroy(renderer);
+    assert_pictures_hold(place, rgb);
     tally sum = {};
     for (int view = 0; view < VIEWS; view++)
         for (int ray = 0; ray < RAYS * RAYS; ray++)
