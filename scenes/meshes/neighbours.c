@@ -80,14 +80,15 @@ static void search_leaf(search *job, size_t first, size_t count) {
         const float squared = sw_dot(offset, offset);
         if (squared >= job->limit || i == job->point) continue;
         found->count += found->count < job->wanted;
-        int place = sw_max_int(found->count - 1, 0);
+        const int last = sw_max_int(found->count - 1, 0);
+        int place = last;
         for (; place > 0 && found->squared_distance[place - 1] > squared; place--) {
             found->squared_distance[place] = found->squared_distance[place - 1];
             found->index[place] = found->index[place - 1];
         }
         found->squared_distance[place] = squared;
         found->index[place] = (uint32_t)i;
-        if (found->count == job->wanted) job->limit = found->squared_distance[job->wanted - 1];
+        if (found->count == job->wanted) job->limit = found->squared_distance[last];
     }
 }
 
