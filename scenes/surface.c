@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-constexpr float SPREAD = 0.72f;           // sigma over spacing: about 1% of the light passes between splats
+constexpr float SPREAD = 0.735f;          // sigma over spacing: about 1% of the light passes between splats
 constexpr float CRISP_SPREAD = 0.55f;     // across a crisp edge
 constexpr float REACH = 2;                // spacings from its centre at which a splat has faded
 constexpr float THICKNESS = 0.02f;        // over the smaller sigma

@@ -9,6 +9,7 @@
 constexpr sw_vec3 UP = {0, 0, 1};
 constexpr sw_vec3 LUMINANCE = {0.25f, 0.65f, 0.1f};
 constexpr float BRIGHTNESS = 1.6f; // outdoors, the mean light on level ground is scaled to this
+constexpr float FILL = 0.1f;       // of the mean light, without snow
 constexpr size_t LEAVES_IN_A_JOB = 1 << 14;
 
 typedef struct lit_model {
@@ -16,6 +17,7 @@ typedef struct lit_model {
     sw_solids solids;
     sw_sun sun;
     sw_light light;
+    sw_vec3 fill; // light from everywhere, for the bounces that are not worked out
     float exposure;
     sw_splat *leaf_splat; // (leaves)
 } lit_model;
@@ -45,7 +47,7 @@ static float meter(const lit_model *world) {
     const sw_model *model = world->model;
     const sw_vec3 light = sw_add_scaled(sw_light_mean(&world->light, 1, UP), model->weather.sunlight,
                                         0.04f + 0.75f * sunniness(world));
-    return model->is_indoors ? 1 : BRIGHTNESS / sw_dot(light, LUMINANCE) / (1 + model->weather.snow);
+    return model->is_indoors ? 1 : BRIGHTNESS / sw_dot(light, LUMINANCE) / (1 + 0.7f * model->weather.snow);
 }
 
 // A camera's response: deep shadows, and highlights that level off below white.
@@ -67,7 +69,7 @@ static sw_vec3 soft_light(const lit_model *world, sw_vec3 point, sw_vec3 normal)
     const sw_model *model = world->model;
     if (model->is_indoors && !sw_box_holds(model->bounds, point))
         return sw_scale(model->weather.skylight, 0.5f + 0.25f * normal.z);
-    return sw_light_at(&world->light, point, normal);
+    return sw_add(sw_light_at(&world->light, point, normal), world->fill);
 }
 
 static sw_vec3 under_snow(const sw_model *model, sw_vec3 colour, sw_vec3 point, sw_vec3 normal) {
@@ -144,6 +146,12 @@ static bool add_leaves(lit_model *world, sw_splats *splats, const sw_work *work,
                        error);
 }
 
+// There is only black behind the sky, and the little that passes between splats would show as a grid.
+static void close_sky(sw_splats *splats) {
+    for (sw_splat *splat = splats->splat; splat < splats->splat + splats->count; splat++)
+        if (sw_length(splat->centre) > SW_SKY_RADIUS / 1.8f) splat->sigma = sw_scale(splat->sigma, 1.25f);
+}
+
 static void set_backdrop_apart(sw_splats *splats, sw_box bounds) {
     size_t inside = 0;
     for (size_t i = 0; i < splats->count; i++) {
@@ -160,10 +168,13 @@ sw_splats *sw_model_bake(const sw_model *model, const sw_work *work, sw_error *e
     if (!sw_solids_index(&world.solids, model, error) || !sw_sun_cast(&world.sun, model, error) ||
         !sw_light_solve(&world.light, model, &world.sun, work, error))
         return nullptr;
+    if (!model->is_indoors)
+        world.fill = sw_scale(sw_light_mean(&world.light, 1, UP), FILL * (1 + 3 * model->weather.snow));
     world.exposure = meter(&world);
     const sw_surface surface = {model->patch, model->patches, .paint = paint, .context = &world};
     SW_AUTO(sw_splats) *splats = sw_surface_to_splats(&surface, work, error);
     if (!splats || !add_leaves(&world, splats, work, error)) return nullptr;
+    close_sky(splats);
     set_backdrop_apart(splats, model->bounds);
     return SW_TAKE(splats);
 }

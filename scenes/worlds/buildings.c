@@ -42,8 +42,8 @@ void sw_add_masonry(sw_model *model, sw_box box, unsigned faces, sw_material mas
 
 void sw_add_arch(sw_model *model, sw_box box, sw_material stone) {
     constexpr int STONES = 11;
-    stone.has_joint = true;
-    stone.joint = sw_scale(stone.colour, 0.6f);
+    const sw_material wedge = {stone.pattern, stone.colour, .has_joint = true,
+                               .joint = sw_scale(stone.colour, 0.6f)};
     sw_vec3 curve[STONES + 1];
     for (int i = 0; i <= STONES; i++)
         curve[i] = (sw_vec3){sw_mix(box.min.x, box.max.x, 0.5f - 0.5f * sw_cos(SW_PI * i / STONES)), 0,
@@ -60,7 +60,7 @@ void sw_add_arch(sw_model *model, sw_box box, sw_material stone) {
         sw_add_sheet(
             model,
             (sw_vec3[]){{b->x, back, b->z}, {a->x, back, a->z}, {b->x, front, b->z}, {a->x, front, a->z}},
-            stone);
+            wedge);
     }
 }
 

@@ -10,7 +10,7 @@ constexpr float MARGIN = 1.9f;  // m round the site that is still solid
 constexpr float STEP = 1.5f;    // m between the points of the ground
 constexpr int POINTS = 85;      // along each side
 constexpr float HALF_LAND = STEP * (POINTS - 1) / 2;
-constexpr size_t MOST_LEAVES = 1'400'000; // past this, the distant woods are left thinner
+constexpr size_t MOST_LEAVES = 1'250'000; // past this, the distant woods are left thinner
 constexpr int MAX_CLAIMS = 2000;
 
 typedef struct forest {
@@ -64,7 +64,8 @@ static bool claim(forest *wood, sw_vec3 centre, float radius) {
 }
 
 static sw_species pick_species(sw_model *model, const forest *wood) {
-    return wood->species[(int)(SW_COUNT(wood->species) * sw_square(sw_pick(model, 0, 0.999f)))];
+    constexpr size_t KINDS = SW_COUNT(wood->species);
+    return wood->species[(int)(KINDS * sw_square(sw_pick(model, 0, 0.999f)))];
 }
 
 static void add_grown_tree(sw_model *model, const forest *wood, sw_vec3 base, float) {

@@ -166,7 +166,7 @@ static void add_garden(sw_model *model) {
     constexpr float DEPTH = 11; // m
     const sw_vec3 low = model->bounds.min, high = model->bounds.max;
     const sw_vec3 corner[] = {{low.x, high.y}, {low.x, low.y}, {high.x, low.y}, {high.x, high.y}};
-    const sw_vec3 in_view = {DEPTH - 5, DEPTH - 5, 0};
+    const sw_vec3 in_view = {DEPTH - 6.5f, DEPTH - 6.5f, 0};
     model->site =
         (sw_box){sw_sub(low, in_view), sw_add(high, in_view)}; // while it is planted, for the detail
     for (int side = 0; side < 4; side++) {

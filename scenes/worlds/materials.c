@@ -116,7 +116,7 @@ static const struct {
     [SW_LANDSCAPE_ART] = {landscape_art, {0.05f, 0.016f}, 0.06f},
     [SW_SPINE] = {spine, {0.06f, 0.025f}, 0.08f},
     [SW_LEAF] = {leaf, {0.05f, 0.025f}, 0.1f},
-    [SW_STUCCO] = {sw_stucco, {0.13f, 0.06f}, 0.13f, true},
+    [SW_STUCCO] = {sw_stucco, {0.15f, 0.065f}, 0.13f, true},
     [SW_CONCRETE] = {sw_concrete, {0.12f, 0.06f}, 0.15f, true},
     [SW_COURSES] = {sw_courses, {0.06f, 1}, 0.14f},
     [SW_ASPHALT] = {sw_asphalt, {0.075f, 0.04f}, 0.25f},

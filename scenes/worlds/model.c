@@ -7,8 +7,7 @@ constexpr float TILE_OVERHANG = 0.018f;              // m, which also sets the w
 constexpr float SOFT_OVERHANG = 0.035f;              // m, where the surface curves on into the next patch
 constexpr float ROD_SPACING = 0.25f;                 // m along something thin
 constexpr float OUTDOOR_OVERHANG = 2.1f;             // times these
-constexpr sw_vec3 DETAIL_LOSS = {0.6f, 0.6f, 0.33f}; // how much wider splats grow for each m from the site
-constexpr float SKY_RADIUS = 200;                    // m
+constexpr sw_vec3 DETAIL_LOSS = {0.6f, 0.6f, 0.41f}; // how much wider splats grow for each m from the site
 constexpr sw_vec3 AXES[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
 void sw_model_release(sw_model *model) {
@@ -328,8 +327,8 @@ void sw_add_sky(sw_model *model) {
     const size_t first = model->patches;
     model->frame = (sw_pose){.orientation = SW_NO_ROTATION};
     for (const sw_ring *ring = DOME; ring + 1 < DOME + SW_COUNT(DOME); ring++) {
-        const sw_ring band[] = {{SKY_RADIUS * ring[0].radius, SKY_RADIUS * ring[0].height},
-                                {SKY_RADIUS * ring[1].radius, SKY_RADIUS * ring[1].height}};
+        const sw_ring band[] = {{SW_SKY_RADIUS * ring[0].radius, SW_SKY_RADIUS * ring[0].height},
+                                {SW_SKY_RADIUS * ring[1].radius, SW_SKY_RADIUS * ring[1].height}};
         const bool is_horizon = ring[0].radius == ring[1].radius;
         const sw_patch style = {
             .widest = is_horizon ? 3 : 5, .finest = is_horizon ? 1 : 2, .overhang = INFINITY};

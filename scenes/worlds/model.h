@@ -149,5 +149,7 @@ void sw_add_sheet(sw_model *model, const sw_vec3 corner[4], sw_material material
 
 void sw_add_lamp(sw_model *model, sw_lamp lamp);
 
+constexpr float SW_SKY_RADIUS = 200; // m, about the origin
+
 // Surrounds the world with its sky and horizon. Must be the last shape.
 void sw_add_sky(sw_model *model);

@@ -187,7 +187,8 @@ void sw_add_fallen_leaf(sw_model *model, sw_vec3 base) {
         sw_colour(COLOURS[sw_pick_below(model, model->weather.season == SW_AUTUMN ? 7 : 4)]);
     const sw_vec3 facing = stray(model, UP, 0.45f),
                   direction = sw_unit(sw_cross(facing, sw_pick_direction(model)));
-    add_blade(model, sw_add_scaled(base, UP, 0.025f), direction, facing, 0.026f, 0.015f, colour);
+    add_blade(model, sw_add_scaled(base, UP, 0.025f), direction, facing, 0.023f, 0.013f,
+              sw_scale(colour, 1.2f));
 }
 
 // In pieces, each as coarse as its distance allows.

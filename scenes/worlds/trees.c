@@ -82,7 +82,7 @@ typedef struct tree {
 // `along` runs from 0 to 1, by joints.
 static sw_vec3 point_on(const sw_limb *limb, float along) {
     const float place = along * (limb->joints - 1);
-    const int joint = sw_min_int((int)place, limb->joints - 2);
+    const int joint = sw_clamp_int(sw_min_int((int)place, limb->joints - 2), 0, SW_MAX_JOINTS - 2);
     return sw_lerp(limb->joint[joint], limb->joint[joint + 1], place - joint);
 }
 
@@ -148,7 +148,7 @@ static tree plan_tree(sw_model *model, sw_species species, float size) {
     if (form->is_conifer) plant.foliage.length = 0.044f, plant.foliage.width = 0.014f;
     if (!form->is_conifer && size > 0.35f && species != SW_LIME &&
         model->weather.season == SW_WINTER) // only twigs are left
-        plant.foliage = (sw_foliage){sw_colour(0x4a4038), sw_colour(0x5c4c40), 0.07f, 0.004f, 0.12f};
+        plant.foliage = (sw_foliage){sw_colour(0x4a4038), sw_colour(0x5c4c40), 0.05f, 0.0035f, 0.06f};
     return plant;
 }
 

@@ -10,7 +10,7 @@ constexpr float KERB = 3.7f;        // m from the middle of the road
 constexpr float FRONTAGE = 6.3f;    // m, likewise
 constexpr float HOUSE_DEPTH = 5.8f; // m
 constexpr float BACKS = FRONTAGE + HOUSE_DEPTH;
-constexpr float DEEPEST_YARD = 10; // m
+constexpr float DEEPEST_YARD = 11; // m
 constexpr float ROAD_LEVEL = -0.12f;
 constexpr float FOOTING = -0.3f;     // m, the underside of the ground
 constexpr float FENCE_HEIGHT = 2.5f; // m: above the flyable space, which it closes
@@ -119,10 +119,10 @@ static void lay_ground(sw_model *model, sw_box ground, use kind) {
     if (kind == COURT || kind == ARCHWAY)
         sw_add_courses(model, ground, SW_TOP,
                        (sw_material){SW_COURSES, sw_colour(SW_PICK_FROM(model, SETTS)), sw_colour(0x3c3a30)},
-                       0.2f, 0.15f);
+                       0.22f, 0.16f);
     if (kind == GARDEN) sw_add_lawn(model, ground);
     const float size = (ground.max.x - ground.min.x) * (ground.max.y - ground.min.y);
-    for (int tuft = 0; kind == GARDEN && model->weather.snow == 0 && tuft < 35 * size; tuft++)
+    for (int tuft = 0; kind == GARDEN && model->weather.snow == 0 && tuft < 25 * size; tuft++)
         sw_add_tuft(model, pick_point(model, ground), 0.09f);
     for (int leaf = 0; kind != HOUSE && leaf < (model->weather.season == SW_AUTUMN ? 9 : 0.6f) * size; leaf++)
         sw_add_fallen_leaf(model, pick_point(model, ground));
@@ -133,7 +133,7 @@ static bool is_built(use kind) { return kind == HOUSE || kind == ARCHWAY; }
 static void draw_plan(sw_model *model, quarter *side) {
     static const use FRONTS[] = {HOUSE, HOUSE, HOUSE, HOUSE, HOUSE, ARCHWAY, SQUARE, GARDEN},
                      OPEN[] = {SQUARE, COURT, GARDEN};
-    side->far = BACKS + sw_pick(model, DEEPEST_YARD - 2, DEEPEST_YARD);
+    side->far = BACKS + sw_pick(model, DEEPEST_YARD - 1.5f, DEEPEST_YARD);
     for (int i = 0; i <= PLOTS; i++)
         side->edge[i] = HALF_LENGTH * (2.f * i / PLOTS - 1) + (i % PLOTS ? sw_pick(model, -1, 1) : 0);
     const int first = sw_pick_below(model, 3), gap = sw_pick_below(model, PLOTS);
@@ -151,34 +151,37 @@ static void add_house(sw_model *model, sw_box plot, unsigned facades, bool is_on
     sw_add_building(model, (sw_building){plot, storeys, facades, has_shop, has_passage});
 }
 
+typedef enum boundary : int { WALL, RAILING, HEDGE, ARCADE } boundary;
+
 // Between two yards, along y: a wall with an archway, an arcade, or a fence or hedge with a gap.
 static void add_boundary(sw_model *model, quarter *side, float x) {
     constexpr float GATE = 2; // m
     const float length = side->far - BACKS, gate = sw_pick(model, 1, length - GATE - 1);
-    const int kind = sw_pick_below(model, 5);
+    const boundary kind = sw_pick_below(model, ARCADE + 1);
     const sw_material wall = sw_pick_masonry(model), stone = {SW_STUCCO, sw_colour(0xaaa290)};
     const sw_foliage privet = sw_pick_foliage(model, true);
     const sw_pose outer = sw_enter(model, (sw_vec3){x, BACKS}, SW_PI / 2);
-    for (int part = 0; part < 2 && kind < 3; part++) {
+    for (int part = 0; part < 2 && kind != ARCADE; part++) {
         const sw_box stretch = {{part ? gate + GATE : 0, -0.2f, 0}, {part ? length : gate, 0.2f, 2.88f}};
-        if (kind == 0) sw_add_masonry(model, stretch, SW_ALL_FACES & ~(SW_BOTTOM | SW_TOP), wall);
-        if (kind == 1) sw_add_railing(model, stretch.min.x, stretch.max.x, 0, 1.7f, 0.14f);
-        if (kind == 2)
+        if (kind == WALL) sw_add_masonry(model, stretch, SW_ALL_FACES & ~(SW_BOTTOM | SW_TOP), wall);
+        if (kind == RAILING) sw_add_railing(model, stretch.min.x, stretch.max.x, 0, 1.7f, 0.14f);
+        if (kind == HEDGE)
             sw_add_hedge(model, (sw_box){{stretch.min.x, -0.35f}, {stretch.max.x, 0.35f, 1.4f}}, 0.2f,
                          &privet);
     }
-    if (kind == 0)
+    if (kind == WALL)
         sw_add_creeper(model, (sw_vec3){gate > length / 2 - 1 ? gate / 2 : (length + gate + GATE) / 2, 0.2f},
                        3, 3);
-    if (kind == 0) sw_add_arch(model, (sw_box){{gate, -0.2f, 1.7f}, {gate + GATE, 0.2f, 2.88f}}, stone);
-    for (int bay = 0; bay <= 4 && kind > 2; bay++) {
+    if (kind == WALL) sw_add_arch(model, (sw_box){{gate, -0.2f, 1.7f}, {gate + GATE, 0.2f, 2.88f}}, stone);
+    for (int bay = 0; bay <= 4 && kind == ARCADE; bay++) {
         const float pier = sw_mix(0.25f, length - 0.25f, bay / 4.f), next = pier + (length - 0.5f) / 4;
         sw_add_masonry(model, (sw_box){{pier - 0.25f, -0.25f, 0}, {pier + 0.25f, 0.25f, 2.88f}},
                        SW_ALL_FACES & ~(SW_BOTTOM | SW_TOP), wall);
         if (bay < 4)
             sw_add_arch(model, (sw_box){{pier + 0.25f, -0.2f, 1.7f}, {next - 0.25f, 0.2f, 2.88f}}, stone);
     }
-    if (kind == 0 || kind > 2) sw_add_box(model, (sw_box){{0, -0.3f, 2.88f}, {length, 0.3f, 3}}, stone);
+    if (kind == WALL || kind == ARCADE)
+        sw_add_box(model, (sw_box){{0, -0.3f, 2.88f}, {length, 0.3f, 3}}, stone);
     model->frame = outer;
     (void)claim(side, area(x - 0.1f, x + 0.1f, BACKS, side->far), 0);
 }
@@ -318,6 +321,8 @@ void sw_build_urban(sw_model *model) {
                              {HALF_LENGTH + MARGIN, HALF_WIDTH + MARGIN, 13.5f}};
     model->grain = 3;
     model->bounces = 2;
+    model->weather.sunlight =
+        sw_scale(model->weather.sunlight, 0.62f); // as a camera tames it, where shade is deep
     model->surroundings = sw_scale(model->weather.skylight, 0.55f);
 
     sw_material asphalt = {SW_ASPHALT, sw_scale(sw_colour(0x4e4e50), sw_pick(model, 0.7f, 1.3f)),

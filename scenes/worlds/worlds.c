@@ -105,9 +105,23 @@ bool sw_world_model(const char *name, sw_model *model, sw_error *error) {
     return !model->failed;
 }
 
+static void coarsen(sw_model *model) {
+    constexpr float STEP = 1.25f;
+    for (sw_patch *patch = model->patch; patch < model->patch + model->patches; patch++) {
+        patch->widest *= STEP, patch->widest_along_v *= STEP;
+        patch->finest *= STEP, patch->overhang *= STEP;
+    }
+}
+
 sw_splats *sw_world_splats(const char *name, const sw_work *work, sw_error *error) {
+    constexpr size_t MOST_SPLATS = 3'000'000; // a rare world that has more is baked again
     [[gnu::cleanup(sw_model_release)]] sw_model model = {};
     sw_splats *splats = sw_world_model(name, &model, error) ? sw_model_bake(&model, work, error) : nullptr;
+    while (splats && splats->count > MOST_SPLATS) {
+        sw_splats_destroy(splats);
+        coarsen(&model);
+        splats = sw_model_bake(&model, work, error);
+    }
     if (splats) splats->worlds_version = SW_WORLDS_VERSION;
     return splats;
 }

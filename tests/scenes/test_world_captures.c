@@ -15,9 +15,9 @@ static const struct {
     const char *name;
     uint64_t hash;
     double agreement; // the tip of a leaf can touch a voxel and cover too little of it to be solid
-} WORLDS[] = {{"builtin:indoor-0", 0xe43690607a1ff6b8, 0.999},
-              {"builtin:urban-0", 0xf91112791bf99b8c, 0.98},
-              {"builtin:forest-0", 0xf1deb792cc248506, 0.94}};
+} WORLDS[] = {{"builtin:indoor-0", 0xfc34294e5b324563, 0.999},
+              {"builtin:urban-0", 0x74cb615e523c3a7d, 0.98},
+              {"builtin:forest-0", 0x59e53acb572b6469, 0.94}};
 
 static sw_error error;
 static size_t world;
@@ -103,6 +103,17 @@ TEST(most_routes_have_their_straight_line_blocked) {
 
 TEST(the_expert_keeps_every_promise) { audit_flights(scene, 30); }
 
+// Far enough from a patch's edges that the view stays on it.
+static float pick_along(sw_random *random, float length) {
+    return 0.5f + sw_random_between(random, -1, 1) * sw_max(0, 0.5f - 0.1f / length);
+}
+
+static bool is_in_the_open(sw_vec3 eye) {
+    size_t column;
+    return sw_grid_find_column(&scene->sdf->grid, eye, &column) && eye.z > scene->ground[column] &&
+           sw_sdf_distance(scene->sdf, eye) > 0.1f;
+}
+
 // White splats on black show how much of the background comes through.
 TEST(surfaces_have_no_holes_from_close_by) {
     constexpr int SIDE = 8;
@@ -121,14 +132,15 @@ TEST(surfaces_have_no_holes_from_close_by) {
     const sw_camera camera = sw_camera_pinhole(SIDE, SIDE, 15);
     sw_random random = {2};
     int darkest = 255;
-    for (int views = 0; views < 300;) {
+    for (int views = 0; views < 1000;) {
         const size_t number = sw_random_below(&random, model.patches - model.sky_patches);
         const sw_finish *finish = &model.finish[number];
         const sw_patch *patch = &model.patch[number];
-        const sw_vec3 centre = sw_lerp(sw_lerp(patch->corner[0], patch->corner[3], 0.5f),
-                                       sw_lerp(patch->corner[1], patch->corner[2], 0.5f), 0.5f);
+        const float u = pick_along(&random, finish->size[0]), v = pick_along(&random, finish->size[1]);
+        const sw_vec3 centre = sw_lerp(sw_lerp(patch->corner[0], patch->corner[1], u),
+                                       sw_lerp(patch->corner[2], patch->corner[3], u), v);
         const sw_vec3 ahead = sw_scale(patch->normal[0], -1), eye = sw_add_scaled(centre, ahead, -0.3f);
-        if (sw_min(finish->size[0], finish->size[1]) < 0.15f || !sw_box_holds(model.site, eye) ||
+        if (sw_min(finish->size[0], finish->size[1]) < 0.15f || !is_in_the_open(eye) ||
             sw_solids_openness(&solids, centre, patch->normal[0], finish->block) < 0.99f)
             continue;
         const sw_vec3 left = sw_unit(sw_cross((sw_vec3){0.1f, 0.2f, 1}, ahead));
