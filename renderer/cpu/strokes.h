@@ -21,8 +21,8 @@ SW_INLINE placement placement_of(sw_rect rect) {
     const int row = rect_top(rect) / SW_BLOCK_SIDE, more_rows = rect_bottom(rect) / SW_BLOCK_SIDE - row;
     const int blocks = (more_columns + 1) * (more_rows + 1);
     const bool fits = ((more_columns | more_rows) < stamp_side) & (blocks <= stamp_size);
-    return (uint32_t)((row * SW_BLOCKS_ACROSS + column) |
-                      (fits ? more_rows * stamp_side + more_columns : no_stamp) << 16 | blocks << 24);
+    return (uint32_t)(row * SW_BLOCKS_ACROSS + column) |
+           (uint32_t)(fits ? more_rows * stamp_side + more_columns : no_stamp) << 16 | (uint32_t)blocks << 24;
 }
 
 // The projected splats, by their records' numbers.
