@@ -45,6 +45,8 @@ class RendererDef(c.Structure):
         ("simd", c.c_int),
         ("gpu", c.c_int),
         ("gpu_memory", c.c_size_t),
+        ("objects", c.c_void_p),
+        ("object_count", c.c_int),
     ]
 
 

@@ -13,14 +13,21 @@ static inline void sw_end_stage(sw_render_profile *profile, int stage, double *c
     *clock = now;
 }
 
-// Some whole views to draw.
+// Some whole views to draw. Body 0 is the scene and the others are objects; each has the windows in its
+// frame.
 typedef struct sw_render_job {
     sw_optics optics;
-    const sw_window *windows; // (views, windows_per_view)
+    const sw_window *windows; // (bodies, views, windows_per_view)
     size_t views, windows_per_view;
+    int bodies;
     sw_frames frames;
     sw_render_profile *profile; // may be nullptr
 } sw_render_job;
+
+// One of the scene's windows, as a body sees it.
+static inline const sw_window *window_of_body(const sw_render_job *job, const sw_window *window, int body) {
+    return window + body * job->views * job->windows_per_view;
+}
 
 typedef struct sw_backend {
     sw_device device;

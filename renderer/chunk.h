@@ -34,17 +34,24 @@ typedef struct sw_bounds_block {
 } sw_bounds_block;
 
 typedef struct sw_packed_scene {
-    size_t chunks;
-    sw_chunk *chunk;         // (chunks)
-    float *unit;             // (chunks) m
-    sw_bounds_block *bounds; // (blocks of 64 chunks); the padding is never drawn
-    sw_bounds_block *groups; // (blocks of 64 blocks) bounds that hold for each whole block
+    size_t chunks;                  // whole blocks of 64
+    size_t body_end[SW_MAX_BODIES]; // in blocks of 64 chunks: each body's begin where the last one's end
+    sw_chunk *chunk;                // (chunks)
+    float *unit;                    // (chunks) m
+    sw_bounds_block *bounds;        // (blocks of 64 chunks); the padding is never drawn
+    sw_bounds_block *groups;        // (blocks of 64 blocks) bounds that hold for each whole block
     int sh_terms;
     uint32_t *sh; // (chunks, sh_words(sh_terms), SW_CHUNK) pairs of short floats, term by term, r g b
 } sw_packed_scene;
 
 SW_INLINE size_t blocks_for(size_t count) { return (count + SW_CHUNK - 1) / SW_CHUNK; }
 SW_INLINE int sh_words(int sh_terms) { return (3 * sh_terms + 1) / 2; }
+
+SW_INLINE int body_of_chunk(const sw_packed_scene *scene, size_t chunk) {
+    int body = 0;
+    while (chunk / SW_CHUNK >= scene->body_end[body]) body++;
+    return body;
+}
 
 SW_INLINE uint32_t *sh_of_chunk(const sw_packed_scene *scene, size_t chunk) {
     return scene->sh + chunk * sh_words(scene->sh_terms) * SW_CHUNK;

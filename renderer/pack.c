@@ -82,9 +82,9 @@ static void pack_chunk(const builder *build, size_t index, const loose_chunk *lo
     bounds->own.radius = sw_length(vector_of(bounds->half));
 }
 
-static void build_leaves(const builder *build, size_t first, const sw_splats *splats,
+static void build_leaves(const builder *build, size_t first, const sw_splats *splats, int sh_terms,
                          const sw_placed_splat *placed, size_t count) {
-    const int sh_values = 3 * build->scene->sh_terms;
+    const int sh_values = 3 * sh_terms, padded_sh_values = 2 * sh_words(build->scene->sh_terms);
 #pragma omp parallel for num_threads(build->threads) schedule(dynamic, 64)
     for (size_t leaf = 0; leaf < blocks_for(count); leaf++) {
         loose_chunk loose;
@@ -95,7 +95,7 @@ static void build_leaves(const builder *build, size_t first, const sw_splats *sp
             const size_t index = placed[leaf * SW_CHUNK + i].index;
             loose.splat[i] = sw_gaussian_of(&splats->splat[index]);
             for (int k = 0; k < sh_values; k++) loose.sh[i][k] = (float)splats->sh[index * sh_values + k];
-            loose.sh[i][sh_values] = 0;
+            for (int k = sh_values; k < padded_sh_values; k++) loose.sh[i][k] = 0;
         }
         pack_chunk(build, first + leaf, &loose);
     }
@@ -148,10 +148,10 @@ static size_t build_parents(const builder *build, size_t first, size_t count) {
 static size_t tree_size(size_t leaves) { return leaves > 1 ? leaves + tree_size((leaves + 1) / 2) : leaves; }
 
 // Bounds for a block of chunks, as may_want_group reads them.
-static sw_bounds bound_group(const sw_bounds *member, size_t count) {
+static sw_bounds bound_group(const sw_bounds member[SW_CHUNK]) {
     sw_bounds group = {.own.error = INFINITY};
     sw_box box = SW_EMPTY_BOX;
-    for (size_t i = 0; i < count; i++) {
+    for (int i = 0; i < SW_CHUNK; i++) {
         const sw_vec3 centre = vector_of(member[i].centre),
                       half = sw_scale(vector_of(member[i].half), 1.001f);
         box = sw_box_grow(sw_box_grow(box, sw_sub(centre, half)), sw_add(centre, half));
@@ -160,7 +160,7 @@ static sw_bounds bound_group(const sw_bounds *member, size_t count) {
     set_box(&group, box);
     memcpy(group.own.centre, group.centre, sizeof group.centre);
     float greatest_error = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (int i = 0; i < SW_CHUNK; i++) {
         enclose(&group.own, &member[i].own);
         if (isfinite(member[i].parent.error)) enclose(&group.own, &member[i].parent);
         group.own.error = sw_min(group.own.error, 0.99f * member[i].own.error);
@@ -186,23 +186,50 @@ static bool finish_bounds(const builder *build, sw_error *error) {
     const size_t blocks = blocks_for(scene->chunks);
     SW_AUTO_FREE sw_bounds *groups = SW_NEW(sw_bounds, blocks, error);
     if (!groups) return false;
-    for (size_t i = 0; i < blocks; i++)
-        groups[i] =
-            bound_group(build->bounds + i * SW_CHUNK, sw_min_size(SW_CHUNK, scene->chunks - i * SW_CHUNK));
+    for (size_t i = 0; i < blocks; i++) groups[i] = bound_group(build->bounds + i * SW_CHUNK);
     scene->bounds = pack_bounds(build->bounds, scene->chunks, error);
     scene->groups = pack_bounds(groups, blocks, error);
     return scene->bounds && scene->groups;
 }
 
+static size_t count_chunks(const sw_order *order, bool full_detail) {
+    size_t chunks = 0;
+    for (int tree = 0; tree < SW_SIZE_CLASSES; tree++) {
+        const size_t leaves = blocks_for(order->start[tree + 1] - order->start[tree]);
+        chunks += full_detail ? leaves : tree_size(leaves);
+    }
+    return chunks;
+}
+
+static void build_body(const builder *build, int body, const sw_splats *splats, const sw_order *order,
+                       bool full_detail) {
+    const sw_packed_scene *scene = build->scene;
+    size_t next = body ? scene->body_end[body - 1] * SW_CHUNK : 0;
+    for (int tree = 0; tree < SW_SIZE_CLASSES; tree++) {
+        const size_t count = order->start[tree + 1] - order->start[tree];
+        build_leaves(build, next, splats, body ? 0 : scene->sh_terms, order->splat + order->start[tree],
+                     count);
+        next = full_detail ? next + blocks_for(count) : build_parents(build, next, blocks_for(count));
+    }
+    for (; next % SW_CHUNK; next++) { // padding, which is never drawn and does not widen its group
+        build->bounds[next] = build->bounds[next - 1];
+        build->bounds[next].own.error = INFINITY;
+    }
+}
+
+static void release_orders(sw_order (*orders)[SW_MAX_BODIES]) {
+    for (int body = 0; body < SW_MAX_BODIES; body++) free((*orders)[body].splat);
+}
+
 bool sw_pack_scene(const sw_splats *splats, const sw_renderer_def *def, sw_packed_scene *scene,
                    sw_error *error) {
     *scene = (sw_packed_scene){.sh_terms = sw_sh_terms(splats->sh_degree)};
-    sw_order order;
-    if (!sw_order_splats(splats, def->threads, &order, error)) return false;
-    SW_AUTO_FREE sw_placed_splat *placed = order.splat;
-    for (int tree = 0; tree < SW_SIZE_CLASSES; tree++) {
-        const size_t leaves = blocks_for(order.start[tree + 1] - order.start[tree]);
-        scene->chunks += def->full_detail ? leaves : tree_size(leaves);
+    [[gnu::cleanup(release_orders)]] sw_order order[SW_MAX_BODIES] = {};
+    for (int body = 0; body <= def->object_count; body++) {
+        if (!sw_order_splats(splats_of_body(splats, def, body), def->threads, &order[body], error))
+            return false;
+        scene->chunks += blocks_for(count_chunks(&order[body], def->full_detail)) * SW_CHUNK;
+        scene->body_end[body] = scene->chunks / SW_CHUNK;
     }
     scene->chunk = sw_allocate_pages(scene->chunks, sizeof(sw_chunk), error);
     scene->sh =
@@ -213,11 +240,8 @@ bool sw_pack_scene(const sw_splats *splats, const sw_renderer_def *def, sw_packe
     if (!scene->chunk || !scene->sh || !scene->unit || !bounds || !counts) return false;
 
     const builder build = {scene, bounds, counts, def->threads};
-    for (size_t tree = 0, next = 0; tree < SW_SIZE_CLASSES; tree++) {
-        const size_t count = order.start[tree + 1] - order.start[tree];
-        build_leaves(&build, next, splats, placed + order.start[tree], count);
-        next = def->full_detail ? next + blocks_for(count) : build_parents(&build, next, blocks_for(count));
-    }
+    for (int body = 0; body <= def->object_count; body++)
+        build_body(&build, body, splats_of_body(splats, def, body), &order[body], def->full_detail);
     return finish_bounds(&build, error);
 }
 

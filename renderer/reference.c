@@ -10,8 +10,8 @@
 constexpr float opaque_below = 1e-4f;
 
 typedef struct reference {
-    size_t count;
-    sw_gaussian *splat; // (count)
+    size_t count, body_end[SW_MAX_BODIES];
+    sw_gaussian *splat; // (count) the scene's, and then each object's
     int sh_terms;
     _Float16 *sh; // (count, sh_terms, 3)
     int threads;
@@ -33,24 +33,31 @@ SW_DEFINE_AUTO(reference, destroy)
 static void *create(const sw_splats *splats, const sw_renderer_def *def, sw_error *error) {
     SW_AUTO(reference) *scene = SW_NEW(reference, 1, error);
     if (!scene) return nullptr;
-    *scene = (reference){
-        .count = splats->count, .sh_terms = sw_sh_terms(splats->sh_degree), .threads = def->threads};
-    const size_t sh_values = scene->count * scene->sh_terms * 3;
+    *scene = (reference){.sh_terms = sw_sh_terms(splats->sh_degree), .threads = def->threads};
+    for (int body = 0; body <= def->object_count; body++)
+        scene->body_end[body] = scene->count += splats_of_body(splats, def, body)->count;
     scene->splat = SW_NEW(sw_gaussian, scene->count, error);
-    scene->sh = SW_NEW(_Float16, sh_values, error);
+    scene->sh = SW_NEW(_Float16, scene->count * scene->sh_terms * 3, error);
     if (!scene->splat || !scene->sh) return nullptr;
-    for (size_t i = 0; i < scene->count; i++) scene->splat[i] = sw_gaussian_of(&splats->splat[i]);
+    sw_gaussian *next = scene->splat;
+    for (int body = 0; body <= def->object_count; body++) {
+        const sw_splats *cloud = splats_of_body(splats, def, body);
+        for (size_t i = 0; i < cloud->count; i++) *next++ = sw_gaussian_of(&cloud->splat[i]);
+    }
+    const size_t sh_values = splats->count * scene->sh_terms * 3;
     if (sh_values) memcpy(scene->sh, splats->sh, sh_values * sizeof *scene->sh);
     return SW_TAKE(scene);
 }
 
-static size_t project_all(const reference *scene, const sw_optics *optics, const sw_window *window,
+static size_t project_all(const reference *scene, const sw_render_job *job, const sw_window *window,
                           seen_splat *seen) {
-    size_t count = 0;
-    for (size_t i = 0; i < scene->count; i++) {
-        const sw_footprint print = project_splat(optics, optics->lens, window, &scene->splat[i]);
-        if (print.visible) seen[count++] = (seen_splat){print, i};
-    }
+    size_t count = 0, i = 0;
+    for (int body = 0; body < job->bodies; body++)
+        for (; i < scene->body_end[body]; i++) {
+            const sw_footprint print = project_splat(&job->optics, job->optics.lens,
+                                                     window_of_body(job, window, body), &scene->splat[i]);
+            if (print.visible) seen[count++] = (seen_splat){print, i};
+        }
     return count;
 }
 
@@ -102,8 +109,8 @@ static bool draw_window(void *state, int, const sw_render_job *job, const sw_win
     const sw_samples samples = {planes, sample_count};
 
     double clock = sw_seconds();
-    const size_t count = project_all(scene, optics, window, seen);
-    profile->splats_projected += scene->count;
+    const size_t count = project_all(scene, job, window, seen);
+    profile->splats_projected += scene->body_end[job->bodies - 1];
     sw_end_stage(profile, SW_STAGE_PROJECT, &clock);
 
     qsort(seen, count, sizeof *seen, nearer_first);

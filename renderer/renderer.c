@@ -27,10 +27,13 @@ static bool check_setting(const char *name, int value, int highest, sw_error *er
 }
 
 static bool check_def(const sw_renderer_def *def, const sw_splats *splats, sw_error *error) {
-    if (splats->count > max_splats)
+    if (!check_setting("object_count", def->object_count, SW_MAX_OBJECTS, error)) return false;
+    size_t count = 0;
+    for (int body = 0; body <= def->object_count; body++) count += splats_of_body(splats, def, body)->count;
+    if (count > max_splats)
         return sw_fail(error, SW_BAD_INPUT,
-                       "The scene has %zu splats, and the renderer takes %zu; use a coarser level.",
-                       splats->count, max_splats);
+                       "The scene has %zu splats, and the renderer takes %zu; use a coarser level.", count,
+                       max_splats);
     return check_setting("device", def->device, SW_DEVICE_REFERENCE, error) &&
            check_setting("filter", def->filter, SW_FILTER_CLASSIC, error) &&
            check_setting("supersample", def->supersample, SW_MAX_SUPERSAMPLE, error) &&
@@ -50,6 +53,7 @@ sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *s
     // Merged splats keep their weight, which the classic rule does not.
     renderer->def.full_detail |= def->filter == SW_FILTER_CLASSIC;
     renderer->state = backend->create(splats, &renderer->def, error);
+    renderer->def.objects = nullptr; // the caller may free them
     return renderer->state ? SW_TAKE(renderer) : nullptr;
 }
 
@@ -88,15 +92,38 @@ const char *sw_render_stage_name(int stage) {
     return stage >= 0 && stage < SW_RENDER_STAGES ? names[stage] : nullptr;
 }
 
-static bool check_call(const sw_renderer *renderer, const sw_pose *poses, size_t views,
-                       const sw_frames *frames, sw_error *error) {
+// What a call asks for.
+typedef struct shots {
+    size_t views;
+    const sw_pose *drone;  // (views)
+    const sw_pose *object; // (views, objects)
+    int objects;
+} shots;
+
+static bool check_poses(const char *kind, const sw_pose *poses, size_t count, sw_error *error) {
+    for (size_t i = 0; i < count; i++)
+        if (!sw_is_finite(poses[i].position) || !isnormal(sw_quat_length(poses[i].orientation)))
+            return sw_fail(error, SW_BAD_ARGUMENT, "%s %zu is not finite or has a zero quaternion.", kind, i);
+    return true;
+}
+
+static bool check_call(const sw_renderer *renderer, shots asked, const sw_frames *frames, sw_error *error) {
     if (frames->on_gpu && renderer->backend->device != SW_DEVICE_CUDA)
         return sw_fail(error, SW_BAD_ARGUMENT,
                        "Frames in GPU memory need the CUDA renderer, and this one runs on the CPU.");
-    for (size_t i = 0; i < views; i++)
-        if (!sw_is_finite(poses[i].position) || !isnormal(sw_quat_length(poses[i].orientation)))
-            return sw_fail(error, SW_BAD_ARGUMENT, "Pose %zu is not finite or has a zero quaternion.", i);
-    return true;
+    return check_poses("Pose", asked.drone, asked.views, error) &&
+           check_poses("Object pose", asked.object, asked.views * asked.objects, error);
+}
+
+static sw_pose unit_pose(sw_pose pose) { return (sw_pose){pose.position, sw_quat_unit(pose.orientation)}; }
+
+// The camera's pose in a body's frame.
+static sw_pose camera_pose(const sw_camera *camera, shots asked, size_t view, int body) {
+    const sw_pose in_world = sw_pose_compose(unit_pose(asked.drone[view]), camera->mount);
+    if (body == 0) return in_world;
+    const sw_pose object = unit_pose(asked.object[view * asked.objects + body - 1]);
+    return (sw_pose){sw_unrotate(object.orientation, sw_sub(in_world.position, object.position)),
+                     sw_quat_mul(sw_quat_inverse(object.orientation), in_world.orientation)};
 }
 
 // Small windows repeat some work along their borders, which pays only while threads would stand idle.
@@ -108,26 +135,26 @@ static int window_side(const sw_renderer *renderer, const sw_optics *optics, siz
     return side;
 }
 
-bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
-                        const sw_frames *frames, sw_render_profile *profile, sw_error *error) {
-    if (!sw_camera_check(camera, error) || !check_call(renderer, poses, views, frames, error)) return false;
+static bool render(sw_renderer *renderer, const sw_camera *camera, shots asked, const sw_frames *frames,
+                   sw_render_profile *profile, sw_error *error) {
+    if (!sw_camera_check(camera, error) || !check_call(renderer, asked, frames, error)) return false;
     sw_render_job job = {.optics = sw_optics_make(camera, &renderer->def, renderer->scene),
+                         .bodies = 1 + asked.objects,
                          .profile = profile};
-    const int side = window_side(renderer, &job.optics, views);
+    const int side = window_side(renderer, &job.optics, asked.views);
     job.windows_per_view = sw_cut_windows(&job.optics, (sw_pose){}, 0, side, nullptr);
     const size_t views_per_job = (windows_per_job + job.windows_per_view - 1) / job.windows_per_view;
 
-    for (size_t first = 0; first < views; first += job.views) {
-        job.views = sw_min_size(views_per_job, views - first);
-        if (!SW_RESERVE(renderer->windows, renderer->window_capacity, job.views * job.windows_per_view,
-                        error))
+    for (size_t first = 0; first < asked.views; first += job.views) {
+        job.views = sw_min_size(views_per_job, asked.views - first);
+        if (!SW_RESERVE(renderer->windows, renderer->window_capacity,
+                        job.bodies * job.views * job.windows_per_view, error))
             return false;
-        for (size_t view = 0; view < job.views; view++) {
-            const sw_pose body = {poses[first + view].position,
-                                  sw_quat_unit(poses[first + view].orientation)};
-            sw_cut_windows(&job.optics, sw_pose_compose(body, camera->mount), view, side,
-                           renderer->windows + view * job.windows_per_view);
-        }
+        sw_window *next = renderer->windows;
+        for (int body = 0; body < job.bodies; body++)
+            for (size_t view = 0; view < job.views; view++)
+                next += sw_cut_windows(&job.optics, camera_pose(camera, asked, first + view, body), view,
+                                       side, next);
         job.windows = renderer->windows;
         job.frames = frames_from(*frames, first * camera->width * camera->height);
         if (!renderer->backend->draw(renderer->state, &job, error)) return false;
@@ -137,5 +164,16 @@ bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw
 
 bool sw_render(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
                const sw_frames *frames, sw_error *error) {
-    return sw_render_profiled(renderer, camera, poses, views, frames, nullptr, error);
+    return render(renderer, camera, (shots){views, poses}, frames, nullptr, error);
+}
+
+bool sw_render_objects(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses,
+                       const sw_pose *object_poses, size_t views, const sw_frames *frames, sw_error *error) {
+    const shots asked = {views, poses, object_poses, renderer->def.object_count};
+    return render(renderer, camera, asked, frames, nullptr, error);
+}
+
+bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses, size_t views,
+                        const sw_frames *frames, sw_render_profile *profile, sw_error *error) {
+    return render(renderer, camera, (shots){views, poses}, frames, profile, error);
 }

@@ -12,6 +12,8 @@
 constexpr int SW_WINDOW_SIDE = 256;
 constexpr int SW_MAX_SUPERSAMPLE = 4;
 
+constexpr int SW_MAX_BODIES = 1 + SW_MAX_OBJECTS;
+
 // What all the views of a call share.
 typedef struct sw_optics {
     int width, height; // px
@@ -61,6 +63,10 @@ SW_INLINE sw_frames row_of(sw_frames frames, const sw_optics *optics, const sw_w
 }
 
 #ifndef __cplusplus
+static inline const sw_splats *splats_of_body(const sw_splats *scene, const sw_renderer_def *def, int body) {
+    return body ? def->objects[body - 1] : scene;
+}
+
 // The scene's share in the optics.
 typedef struct sw_scene_traits {
     bool antialiased;

@@ -21,6 +21,8 @@ typedef enum sw_filter : int {
 
 typedef enum sw_simd : int { SW_SIMD_BEST, SW_SIMD_PORTABLE, SW_SIMD_AVX2, SW_SIMD_AVX512 } sw_simd;
 
+constexpr int SW_MAX_OBJECTS = 16;
+
 // All zero gives the defaults.
 typedef struct sw_renderer_def {
     sw_device device;
@@ -31,6 +33,9 @@ typedef struct sw_renderer_def {
     sw_simd simd;      // the CPU path's instruction set
     int gpu;           // CUDA device number; any but 0 must be usable
     size_t gpu_memory; // bytes of working memory beside the scene; 0: a share of what is free
+    // (object_count) rigid things that move, each in its own frame. Their view-dependent colour is left out.
+    const sw_splats *const *objects;
+    int object_count;
 } sw_renderer_def;
 
 // Where frames go. A call with `on_gpu` still waits for its stream now and then, so it cannot be captured in
@@ -71,7 +76,13 @@ const char *sw_renderer_hardware(const sw_renderer *renderer);
 [[nodiscard]] bool sw_render(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses,
                              size_t views, const sw_frames *frames, sw_error *error);
 
-// The same, adding its time and work to `profile`.
+// The same with the renderer's objects, which sw_render leaves out. They are sorted in among the scene's
+// splats. `object_poses` is (views, object_count), in the world frame.
+[[nodiscard]] bool sw_render_objects(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses,
+                                     const sw_pose *object_poses, size_t views, const sw_frames *frames,
+                                     sw_error *error);
+
+// sw_render, adding its time and work to `profile`.
 [[nodiscard]] bool sw_render_profiled(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses,
                                       size_t views, const sw_frames *frames, sw_render_profile *profile,
                                       sw_error *error);

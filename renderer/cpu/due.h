@@ -1,6 +1,7 @@
 // The chunks that a window needs, nearest first.
 #pragma once
 
+#include "renderer/backend.h"
 #include "renderer/cpu/loops.h"
 #include "renderer/cpu/sort.h"
 #include "renderer/cull.h"
@@ -68,14 +69,21 @@ static bool add_due_group(due_list *due, const sw_packed_scene *scene, size_t gr
     return true;
 }
 
-static bool find_due_chunks(due_list *due, const sw_packed_scene *scene, const sw_optics *optics,
-                            const sw_window *window, sw_error *error) {
+static bool find_due_chunks(due_list *due, const sw_packed_scene *scene, const sw_render_job *job,
+                            const sw_window *scene_window, sw_error *error) {
+    const sw_optics *optics = &job->optics;
     due->count = 0;
-    for (size_t set = 0; set < blocks_for(blocks_for(scene->chunks)); set++) {
-        uint64_t groups = WITH_LENS(optics->lens, cull_groups, optics, window, &scene->groups[set]);
-        for (; groups; groups &= groups - 1)
-            if (!add_due_group(due, scene, set * SW_CHUNK + __builtin_ctzll(groups), optics, window, error))
-                return false;
+    for (int body = 0; body < job->bodies; body++) {
+        const sw_window *window = window_of_body(job, scene_window, body);
+        const size_t first = body ? scene->body_end[body - 1] : 0, end = scene->body_end[body];
+        for (size_t set = first / SW_CHUNK; set < blocks_for(end); set++) {
+            uint64_t groups = WITH_LENS(optics->lens, cull_groups, optics, window, &scene->groups[set]);
+            for (; groups; groups &= groups - 1) {
+                const size_t group = set * SW_CHUNK + __builtin_ctzll(groups);
+                if (group >= first && group < end && !add_due_group(due, scene, group, optics, window, error))
+                    return false;
+            }
+        }
     }
     due->order = sort_by_key(due->keyed.at, due->spare.at, due->count, 0, SW_KEY_BITS);
     return true;

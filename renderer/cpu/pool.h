@@ -79,7 +79,7 @@ static void prefetch_once(const void *start, size_t bytes) {
     for (size_t line = 0; line < bytes; line += 64) __builtin_prefetch((const char *)start + line, 0, 0);
 }
 
-static void project_chunks(splat_pool *pool, const sw_packed_scene *scene, const sw_optics *optics,
+static void project_chunks(splat_pool *pool, const sw_packed_scene *scene, const sw_render_job *job,
                            const sw_window *window, const due_chunk *chunks, int count) {
     size_t waiting = pool->waiting;
     for (int i = 0; i < count; i++) {
@@ -88,7 +88,8 @@ static void project_chunks(splat_pool *pool, const sw_packed_scene *scene, const
                       sizeof(uint32_t) * SW_CHUNK * sh_words(scene->sh_terms));
         slot *room = &pool->slots.at[pool->busy_slots];
         projected_chunk result;
-        const uint64_t wanted = project_chunk(scene, chunks[i].index, optics, window,
+        const sw_window *seen_from = window_of_body(job, window, body_of_chunk(scene, chunks[i].index));
+        const uint64_t wanted = project_chunk(scene, chunks[i].index, &job->optics, seen_from,
                                               palette_from(pool->splats, room->first_record), &result);
         room->far_key = chunks[i].far_key;
         pool->busy_slots += wanted != 0;

@@ -62,7 +62,7 @@ static bool draw(void *state, const sw_packed_scene *scene, const sw_render_job 
     double clock = sw_seconds();
     begin_painting(&work->paint, window, optics->opaque_below, job->frames.depth || job->frames.depth_mm);
     sw_end_stage(profile, SW_STAGE_BLEND, &clock);
-    if (!find_due_chunks(&work->due, scene, optics, window, error)) return false;
+    if (!find_due_chunks(&work->due, scene, job, window, error)) return false;
 
     work->pool.busy_slots = work->pool.waiting = 0;
     uint32_t start = near_key_at(&work->due, 0);
@@ -72,7 +72,7 @@ static bool draw(void *state, const sw_packed_scene *scene, const sw_render_job 
         sw_end_stage(profile, SW_STAGE_CULL, &clock);
 
         if (!make_room_for_chunks(&work->pool, count, error)) return false;
-        project_chunks(&work->pool, scene, optics, window, chunks, count);
+        project_chunks(&work->pool, scene, job, window, chunks, count);
         profile->splats_projected += count * SW_CHUNK;
         sw_end_stage(profile, SW_STAGE_PROJECT, &clock);
 

@@ -2,9 +2,11 @@
 #include "renderer/cuda/delivery.cuh"
 #include "renderer/cuda/pipeline.cuh"
 
+#include <iterator>
 #include <memory>
 #include <new>
 #include <optional>
+#include <vector>
 
 namespace splatwing {
 namespace {
@@ -118,11 +120,14 @@ class cuda_renderer : not_copied {
         const size_t end = (first + views) * job.windows_per_view,
                      first_pixel = job.windows[first * job.windows_per_view].first_pixel;
         for (size_t next = first * job.windows_per_view; next < end;) {
-            std::array<sw_window, max_windows> windows;
             const size_t count = std::min<size_t>(drawer->batch_size(), end - next);
-            for (size_t i = 0; i < count; i++)
-                windows[i] = job.windows[next++], windows[i].first_pixel -= first_pixel;
-            drawer->draw(job.optics, std::span(windows.data(), count), frames, stream, job.profile);
+            windows.clear();
+            for (int body = 0; body < job.bodies; body++)
+                std::copy_n(window_of_body(&job, job.windows + next, body), count,
+                            std::back_inserter(windows));
+            for (sw_window &window : windows) window.first_pixel -= first_pixel;
+            drawer->draw(job.optics, windows, job.bodies, frames, stream, job.profile);
+            next += count;
         }
     }
 
@@ -145,6 +150,7 @@ class cuda_renderer : not_copied {
     const size_t full_budget;
     size_t budget = 0;
     std::unique_ptr<pipeline> drawer;
+    std::vector<sw_window> windows; // the batch in hand
     parcel parcels[2];
 };
 
@@ -199,7 +205,8 @@ const sw_backend *sw_cuda_backend(int gpu, sw_error *error) {
     using namespace splatwing;
     static const sw_backend backend = {SW_DEVICE_CUDA, false, create, destroy, hardware, draw};
     if (!sw_cuda_present()) {
-        sw_error_set(error, SW_DEVICE, "This machine has no NVIDIA GPU with a driver; use the CPU.");
+        sw_error_set(error, SW_DEVICE,
+                     "CUDA needs an NVIDIA GPU with a driver, and this machine has none; use the CPU.");
         return nullptr;
     }
     int major = 0, minor = 0;

@@ -51,11 +51,13 @@ struct slab {
 // Up to 64 windows, and what the slabs so far have left in them. The pointers are to GPU memory.
 struct batch {
     sw_optics optics;
-    int size;
-    const sw_window *window; // (size)
+    int size, bodies;
+    const sw_window *window; // (bodies, size)
     uint64_t *open;          // (size, SW_BLOCKS_ACROSS)
     float *planes;           // (size, SW_PLANES, samples_per_window)
     bool with_depth;
+
+    __device__ const sw_window *windows_of_body(int body) const { return window + body * size; }
 
     __device__ sw_samples samples(int number) const {
         return {planes + number * SW_PLANES * samples_per_window, samples_per_window};

@@ -47,14 +47,15 @@ class pipeline : not_copied {
 
     int batch_size() const { return most.windows; }
 
-    // `frames` is GPU memory, and is ready in the order of `on`.
-    void draw(const sw_optics &optics, std::span<const sw_window> windows, const sw_frames &frames,
-              cudaStream_t on, sw_render_profile *report) {
+    // `windows` is (bodies, count). `frames` is GPU memory, and is ready in the order of `on`.
+    void draw(const sw_optics &optics, std::span<const sw_window> windows, int bodies,
+              const sw_frames &frames, cudaStream_t on, sw_render_profile *report) {
         stream = on, profile = report, clock = sw_seconds();
-        const size_t count = windows.size(), samples = count * samples_per_window;
+        const size_t count = windows.size() / bodies, samples = count * samples_per_window;
         views = {optics,
                  static_cast<int>(count),
-                 window.uploaded(windows.data(), count, stream),
+                 bodies,
+                 window.uploaded(windows.data(), windows.size(), stream),
                  open.filled(count * SW_BLOCKS_ACROSS, 255, stream),
                  planes.fit(samples * SW_PLANES),
                  frames.depth || frames.depth_mm};

@@ -41,7 +41,7 @@ __device__ inline void store_record(sw_record *to, const sw_record &record) {
 
 template <sw_lens lens, int sh_terms>
 __global__ void __launch_bounds__(block_threads)
-    project_tasks(const sw_packed_scene scene, const __grid_constant__ batch views,
+    project_tasks(const __grid_constant__ sw_packed_scene scene, const __grid_constant__ batch views,
                   const __grid_constant__ slab now, const task *tasks, const task_count *count,
                   const projection out) {
     const size_t warp = thread_number() / warp_size;
@@ -51,11 +51,12 @@ __global__ void __launch_bounds__(block_threads)
     const int place = static_cast<int>(half) * warp_size + lane_number();
     const sw_gaussian splat = unpack_splat(&scene.chunk[work.chunk], scene.unit[work.chunk], place);
     const uint32_t *sh = sh_of_chunk(&scene, work.chunk) + place;
+    const sw_window *windows = views.windows_of_body(body_of_chunk(&scene, work.chunk));
 
     uint32_t kept = 0, pairs = 0;
     for (window_set left = work.windows; left; left &= left - 1) {
         const int window = first_in(left);
-        const sw_footprint print = project_splat(&views.optics, lens, &views.window[window], &splat);
+        const sw_footprint print = project_splat(&views.optics, lens, &windows[window], &splat);
         const uint32_t key = key_of_depth(print.depth);
         const sw_rect rect = rect_of(print.left, print.right, print.top, print.bottom);
         const bool keep = print.visible && key >= now.begin[window] && key < now.end[window] &&
@@ -63,8 +64,7 @@ __global__ void __launch_bounds__(block_threads)
         const uint32_t keepers = __ballot_sync(whole_warp, keep);
         if (keep) {
             float colour[3] = {splat.colour[0], splat.colour[1], splat.colour[2]};
-            if (sh_terms)
-                shade_splat(&views.optics, &views.window[window], sh, sh_terms, splat.centre, colour);
+            if (sh_terms) shade_splat(&views.optics, &windows[window], sh, sh_terms, splat.centre, colour);
             const uint32_t at = first + kept + __popc(keepers & ((1u << lane_number()) - 1));
             store_record(&out.record[at], record_of(&print, colour));
             out.key[at] = window << SW_KEY_BITS | key;

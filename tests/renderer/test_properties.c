@@ -45,6 +45,62 @@ TEST(any_camera_sees_what_the_reference_sees) {
     }
 }
 
+// The scene with the objects built into it.
+static sw_splats *frozen(const sw_splats *scene, const sw_renderer_def *def, const sw_pose *object_poses) {
+    size_t count = scene->count;
+    for (int k = 0; k < def->object_count; k++) count += def->objects[k]->count;
+    sw_error error;
+    sw_splats *all = sw_splats_create(count, scene->sh_degree, &error);
+    assert_ok(all, error);
+    all->sh_frame = scene->sh_frame;
+    memcpy(all->sh, scene->sh, scene->count * 3 * sw_sh_terms(scene->sh_degree) * sizeof *all->sh);
+    sw_splat *next = mempcpy(all->splat, scene->splat, scene->count * sizeof *next);
+    for (int k = 0; k < def->object_count; k++)
+        for (size_t i = 0; i < def->objects[k]->count; i++, next++) {
+            *next = def->objects[k]->splat[i];
+            const sw_pose placed = sw_pose_compose(object_poses[k], (sw_pose){next->centre, next->rotation});
+            next->centre = placed.position, next->rotation = placed.orientation;
+        }
+    return all;
+}
+
+TEST(moving_objects_look_as_if_they_were_part_of_the_scene) {
+    constexpr int views = 3;
+    constexpr int objects = 3;
+    SW_AUTO(sw_splats) *scene = random_cloud(11, 3000, 1), *large = random_cloud(12, 5000, 2),
+                       *empty = random_cloud(13, 0, 0), *small = random_cloud(14, 500, 0);
+    const sw_renderer_def def = {
+        .full_detail = true, .objects = (const sw_splats *[]){large, empty, small}, .object_count = objects};
+    sw_random random = {9};
+    sw_pose poses[views], object_poses[views][objects];
+    for (int view = 0; view < views; view++) {
+        poses[view] = random_pose(&random), poses[view].position = (sw_vec3){};
+        for (int k = 0; k < objects; k++) object_poses[view][k] = random_pose(&random);
+    }
+    const sw_camera camera = sw_camera_pinhole(270, 24, 90); // two windows
+    SW_AUTO(sw_renderer) *renderer = make_renderer(scene, def);
+    SW_AUTO(film) *frames = shoot(renderer, &camera, poses, views),
+                  *bare = shoot_once(scene, (sw_renderer_def){.full_detail = true}, &camera, poses, views);
+    for (int view = 0; view < views; view++) assert_same_view(frames, view, bare, view);
+
+    sw_error error;
+    const sw_frames target = {frames->rgb, frames->depth};
+    assert_ok(sw_render_objects(renderer, &camera, poses, *object_poses, views, &target, &error), error);
+    assert_between(least_psnr(frames, bare), 0, 25);
+    for (int view = 0; view < views; view++) {
+        SW_AUTO(sw_splats) *all = frozen(scene, &def, object_poses[view]);
+        SW_AUTO(film) *expected =
+            shoot_once(all, (sw_renderer_def){.device = SW_DEVICE_REFERENCE}, &camera, &poses[view], 1);
+        film one = *expected;
+        one.rgb = frames->rgb + 3 * view * one.pixels, one.depth = frames->depth + view * one.pixels;
+        assert_between(least_psnr(&one, expected), 50, INFINITY);
+        assert_between(share_of_equal_depths(&one, expected), 0.99, 1);
+    }
+    object_poses[1][2].position.x = NAN;
+    assert_refused(sw_render_objects(renderer, &camera, poses, *object_poses, views, &target, &error), error,
+                   "Object pose 5");
+}
+
 TEST(a_frame_does_not_depend_on_its_batch_its_threads_or_earlier_calls) {
     SW_AUTO(sw_splats) *cloud = random_cloud(5, 8000, 1);
     for (size_t i = 0; i < 2000; i++) cloud->splat[i].centre = cloud->splat[2000 + i].centre; // ties in depth
@@ -203,6 +259,7 @@ TEST(an_empty_scene_is_black_and_bad_calls_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_camera_sees_what_the_reference_sees),
+        cmocka_unit_test(moving_objects_look_as_if_they_were_part_of_the_scene),
         cmocka_unit_test(a_frame_does_not_depend_on_its_batch_its_threads_or_earlier_calls),
         cmocka_unit_test(a_crop_equals_that_part_of_the_full_view),
         cmocka_unit_test(absurd_views_and_splats_leave_the_rest_untouched),
