@@ -1,7 +1,7 @@
 pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
 
 add_executable(splatwing_program
-               main.c options.c progress.c report.c shared_options.c
+               main.c options.c progress.c report.c shared_options.c task_options.c
                bench.c demo.c generate.c import.c info.c render.c scenes.c)
 target_link_libraries(splatwing_program PRIVATE splatwing PkgConfig::libraries PkgConfig::popt m)
 set_target_properties(splatwing_program PROPERTIES

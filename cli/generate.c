@@ -1,4 +1,5 @@
 #include "cli/command.h"
+#include "cli/task_options.h"
 #include "core/error.h"
 #include "core/memory.h"
 #include "datagen/names.h"
@@ -8,27 +9,21 @@
 static struct {
     const char *output;
     int trajectories, part[2];
-    uint64_t seed;
     sw_images images;
     int jpeg_quality, shard_size;
     bool depth;
-    float min_length, max_length, speed;
 } options;
 
 static bool gather_settings(sw_corpus_settings *settings, sw_error *error) {
     if (options.jpeg_quality && options.images != SW_IMAGES_JPEG)
         return sw_fail(error, SW_BAD_ARGUMENT, "--jpeg-quality needs --images jpeg.");
     *settings = sw_corpus_settings_default();
-    settings->task.seed = options.seed;
     settings->images = options.images;
     settings->depth = options.depth;
     settings->renderer = sw_options_renderer();
     if (options.jpeg_quality) settings->jpeg_quality = options.jpeg_quality;
     if (options.shard_size) settings->shard_size = options.shard_size;
-    if (options.min_length > 0) settings->task.min_length = options.min_length;
-    if (options.max_length > 0) settings->task.max_length = options.max_length;
-    if (options.speed > 0) settings->task.pilot.cruise_speed = options.speed;
-    return sw_options_rig(&settings->rig, error);
+    return sw_options_task(&settings->task, &settings->rig, error);
 }
 
 static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error *error) {
@@ -62,10 +57,6 @@ static const sw_option_group OPTIONS = {
          .choices = sw_images_names},
         {"jpeg-quality", "Q", "1 to 100 (default 95)", SW_OPTION_WHOLE, &options.jpeg_quality, 1, 100},
         {"depth", nullptr, "also keep depth, in 16-bit mm", SW_OPTION_FLAG, &options.depth},
-        {"seed", "S", "chooses the routes (default 0)", SW_OPTION_SEED, &options.seed},
-        {"min-length", "M", "shortest route (default 3 m)", SW_OPTION_REAL, &options.min_length, 0.5, 1000},
-        {"max-length", "M", "longest route (default 10 m)", SW_OPTION_REAL, &options.max_length, 0.5, 1000},
-        {"speed", "V", "cruising speed (default 1.5 m/s)", SW_OPTION_REAL, &options.speed, 0.2, 3},
         {"shard", "I/N", "write only part I of N, counted from 0", SW_OPTION_PART, options.part, 0, 1e9},
         {"shard-size", "N", "flights in a file (default 8)", SW_OPTION_WHOLE, &options.shard_size, 1,
          SW_MAX_SHARD_SIZE},
@@ -79,5 +70,6 @@ const sw_command sw_generate_command = {
      .example = "garden.ply --up +z -o corpus --trajectories 100 --images jpeg",
      .least_operands = 1,
      .most_operands = SIZE_MAX,
-     .groups = {&OPTIONS, &sw_scene_options, &sw_camera_options, &sw_renderer_options, &sw_general_options}},
+     .groups = {&OPTIONS, &sw_recording_options, &sw_scene_options, &sw_camera_options, &sw_renderer_options,
+                &sw_general_options}},
     run};
