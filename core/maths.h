@@ -112,5 +112,11 @@ static inline sw_pose sw_pose_compose(sw_pose parent, sw_pose child) {
                      sw_quat_mul(parent.orientation, child.orientation)};
 }
 
+// The reverse: `pose` in the frame of `parent`, where both are given in one frame.
+static inline sw_pose sw_pose_within(sw_pose parent, sw_pose pose) {
+    return (sw_pose){sw_unrotate(parent.orientation, sw_sub(pose.position, parent.position)),
+                     sw_quat_mul(sw_quat_inverse(parent.orientation), pose.orientation)};
+}
+
 // The rotation that takes x, y and z to these orthonormal, right-handed axes.
 sw_quat sw_quat_from_axes(sw_vec3 x, sw_vec3 y, sw_vec3 z);

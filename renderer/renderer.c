@@ -100,30 +100,39 @@ typedef struct shots {
     int objects;
 } shots;
 
-static bool check_poses(const char *kind, const sw_pose *poses, size_t count, sw_error *error) {
-    for (size_t i = 0; i < count; i++)
-        if (!sw_is_finite(poses[i].position) || !isnormal(sw_quat_length(poses[i].orientation)))
-            return sw_fail(error, SW_BAD_ARGUMENT, "%s %zu is not finite or has a zero quaternion.", kind, i);
-    return true;
+static bool is_valid(sw_pose pose) {
+    return sw_is_finite(pose.position) && isnormal(sw_quat_length(pose.orientation));
 }
+
+static bool is_absent(sw_pose object) { return sw_quat_length(object.orientation) == 0; }
 
 static bool check_call(const sw_renderer *renderer, shots asked, const sw_frames *frames, sw_error *error) {
     if (frames->on_gpu && renderer->backend->device != SW_DEVICE_CUDA)
         return sw_fail(error, SW_BAD_ARGUMENT,
                        "Frames in GPU memory need the CUDA renderer, and this one runs on the CPU.");
-    return check_poses("Pose", asked.drone, asked.views, error) &&
-           check_poses("Object pose", asked.object, asked.views * asked.objects, error);
+    for (size_t i = 0; i < asked.views; i++)
+        if (!is_valid(asked.drone[i]))
+            return sw_fail(error, SW_BAD_ARGUMENT, "Pose %zu is not finite or has a zero quaternion.", i);
+    for (size_t i = 0; i < asked.views * asked.objects; i++)
+        if (!is_absent(asked.object[i]) && !is_valid(asked.object[i]))
+            return sw_fail(error, SW_BAD_ARGUMENT, "Object pose %zu is not finite.", i);
+    return true;
 }
 
 static sw_pose unit_pose(sw_pose pose) { return (sw_pose){pose.position, sw_quat_unit(pose.orientation)}; }
 
-// The camera's pose in a body's frame.
-static sw_pose camera_pose(const sw_camera *camera, shots asked, size_t view, int body) {
-    const sw_pose in_world = sw_pose_compose(unit_pose(asked.drone[view]), camera->mount);
-    if (body == 0) return in_world;
-    const sw_pose object = unit_pose(asked.object[view * asked.objects + body - 1]);
-    return (sw_pose){sw_unrotate(object.orientation, sw_sub(in_world.position, object.position)),
-                     sw_quat_mul(sw_quat_inverse(object.orientation), in_world.orientation)};
+static void cut_view(const sw_render_job *job, const sw_camera *camera, int side, shots asked, size_t view,
+                     sw_window *windows) {
+    const sw_pose eye = sw_pose_compose(unit_pose(asked.drone[view]), camera->mount);
+    sw_cut_windows(&job->optics, eye, view, side, windows);
+    for (int i = 0; i < asked.objects; i++) {
+        windows += job->views * job->windows_per_view;
+        const sw_pose object = asked.object[view * asked.objects + i];
+        if (is_absent(object)) // nothing shows in a window of no size
+            memset(windows, 0, job->windows_per_view * sizeof *windows);
+        else
+            sw_cut_windows(&job->optics, sw_pose_within(unit_pose(object), eye), view, side, windows);
+    }
 }
 
 // Small windows repeat some work along their borders, which pays only while threads would stand idle.
@@ -150,11 +159,10 @@ static bool render(sw_renderer *renderer, const sw_camera *camera, shots asked, 
         if (!SW_RESERVE(renderer->windows, renderer->window_capacity,
                         job.bodies * job.views * job.windows_per_view, error))
             return false;
-        sw_window *next = renderer->windows;
-        for (int body = 0; body < job.bodies; body++)
-            for (size_t view = 0; view < job.views; view++)
-                next += sw_cut_windows(&job.optics, camera_pose(camera, asked, first + view, body), view,
-                                       side, next);
+        const shots part = {job.views, asked.drone + first,
+                            asked.objects ? asked.object + first * asked.objects : nullptr, asked.objects};
+        for (size_t view = 0; view < job.views; view++)
+            cut_view(&job, camera, side, part, view, renderer->windows + view * job.windows_per_view);
         job.windows = renderer->windows;
         job.frames = frames_from(*frames, first * camera->width * camera->height);
         if (!renderer->backend->draw(renderer->state, &job, error)) return false;

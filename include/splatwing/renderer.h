@@ -77,7 +77,7 @@ const char *sw_renderer_hardware(const sw_renderer *renderer);
                              size_t views, const sw_frames *frames, sw_error *error);
 
 // The same with the renderer's objects, which sw_render leaves out. They are sorted in among the scene's
-// splats. `object_poses` is (views, object_count), in the world frame.
+// splats. `object_poses` is (views, object_count), in the world frame. A zero quaternion leaves one out.
 [[nodiscard]] bool sw_render_objects(sw_renderer *renderer, const sw_camera *camera, const sw_pose *poses,
                                      const sw_pose *object_poses, size_t views, const sw_frames *frames,
                                      sw_error *error);

@@ -96,7 +96,11 @@ TEST(moving_objects_look_as_if_they_were_part_of_the_scene) {
         assert_between(least_psnr(&one, expected), 50, INFINITY);
         assert_between(share_of_equal_depths(&one, expected), 0.99, 1);
     }
-    object_poses[1][2].position.x = NAN;
+    memset(object_poses[1], 0, sizeof object_poses[1]);
+    assert_ok(sw_render_objects(renderer, &camera, poses, *object_poses, views, &target, &error), error);
+    assert_memory_equal(frames->rgb + 3 * bare->pixels, bare->rgb + 3 * bare->pixels, 3 * bare->pixels);
+
+    object_poses[1][2].orientation.x = NAN;
     assert_refused(sw_render_objects(renderer, &camera, poses, *object_poses, views, &target, &error), error,
                    "Object pose 5");
 }
