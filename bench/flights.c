@@ -1,7 +1,9 @@
-// Measures the expert and the physics on one core: bench_flights FLIGHTS SCENE...
-// A capture is taken to have z up.
+// Measures the expert and the physics on one core. It takes the flight options of `splatwing generate`.
+#include "cli/command.h"
+#include "cli/task_options.h"
 #include "core/maths.h"
-#include "splatwing/sim.h"
+#include "core/memory.h"
+#include "splatwing/worlds.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +11,8 @@
 
 constexpr float AT_REST = 0.05f; // m/s
 constexpr int BATCH = 256;
+
+static int flight_count = 1000;
 
 typedef struct figures {
     int flights, rejected;
@@ -66,18 +70,17 @@ static bool time_physics(const sw_task *task, double *steps_per_second, sw_error
     return true;
 }
 
-static bool measure(const char *source, int count, sw_error *error) {
-    const sw_task_def def = sw_task_def_default();
-    sw_scene *scene = sw_scene_open(source, &(sw_import_def){.up = SW_UP_PLUS_Z}, nullptr, nullptr, error);
-    sw_task *task = scene ? sw_task_create(scene, &def, nullptr, error) : nullptr;
+static bool measure(const char *source, const sw_task_def *def, sw_error *error) {
+    sw_scene *scene = sw_scene_open(source, &sw_options.import, sw_cache_folder(), nullptr, error);
+    sw_task *task = scene ? sw_task_create(scene, def, nullptr, error) : nullptr;
+    const int count = flight_count;
     figures sum;
     double steps_per_second;
     const bool measured =
         task && fly_expert(task, scene, count, &sum, error) && time_physics(task, &steps_per_second, error);
     if (measured)
         printf("%s: %.0f m2, %d flights, %d rejected, SPL %.3f, %.0f frames each, least gap %.3f m, longest "
-               "rest "
-               "%.2f s, %.0f flights/s, %.1fM physics steps/s\n",
+               "rest %.2f s, %.0f flights/s, %.1fM physics steps/s\n",
                source, scene->navigable_area, sum.flights, sum.rejected, sum.spl / count, sum.frames / count,
                sum.least_gap, sum.longest_rest, count / sum.seconds, steps_per_second / 1e6);
     sw_task_destroy(task);
@@ -85,17 +88,34 @@ static bool measure(const char *source, int count, sw_error *error) {
     return measured;
 }
 
-int main(int argc, char **argv) {
-    const int count = argc > 2 ? (int)strtol(argv[1], nullptr, 10) : 0;
-    if (count <= 0) {
-        fputs("Usage: bench_flights FLIGHTS SCENE...\n", stderr);
-        return 2;
-    }
+static const sw_option_group OPTIONS = {
+    "Benchmark:",
+    (const sw_option[]){
+        {"flights", "N", "in each scene (default 1000)", SW_OPTION_WHOLE, &flight_count, 1, 1e7}, {}}};
+static const sw_syntax SYNTAX = {.name = "bench_flights",
+                                 .usage = "SCENE...",
+                                 .summary = "Measures the expert and the physics on one core.",
+                                 .example = "builtin:urban-1 --wind 3",
+                                 .least_operands = 1,
+                                 .most_operands = SIZE_MAX,
+                                 .groups = {&OPTIONS, &sw_recording_options, &sw_scene_options}};
+
+static bool run(const sw_arguments *arguments, sw_error *error) {
+    sw_task_def def = sw_task_def_default();
+    sw_rig rig = sw_rig_of(sw_camera_default());
+    SW_AUTO_FREE sw_sources *sources = sw_sources_expand(arguments->operands, arguments->count, error);
+    if (!sources || !sw_options_task(&def, &rig, error)) return false;
+    for (size_t i = 0; i < sources->count; i++)
+        if (!measure(sources->name[i], &def, error)) return false;
+    return true;
+}
+
+int main(int argc, const char **argv) {
+    [[gnu::cleanup(sw_arguments_end)]] sw_arguments arguments = {};
     sw_error error;
-    for (int i = 2; i < argc; i++)
-        if (!measure(argv[i], count, &error)) {
-            fprintf(stderr, "%s\n", error.message);
-            return 1;
-        }
-    return 0;
+    if (sw_arguments_parse(&SYNTAX, argc, argv, &arguments, &error) &&
+        (arguments.helped || run(&arguments, &error)))
+        return 0;
+    fprintf(stderr, "%s\n", error.message);
+    return 1;
 }

@@ -1,4 +1,4 @@
-pkg_check_modules(popt REQUIRED IMPORTED_TARGET popt)
+pkg_check_modules(popt REQUIRED IMPORTED_TARGET GLOBAL popt)
 
 add_executable(splatwing_program
                main.c options.c progress.c report.c shared_options.c task_options.c

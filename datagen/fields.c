@@ -1,5 +1,7 @@
 #include "datagen/fields.h"
 
+#include "core/members.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -34,7 +36,24 @@ const sw_trait sw_traits[] = {
     {"shortest_length", offsetof(sw_flight, episode.shortest_length), {SW_H5_F32}},
     {"hull_radius", offsetof(sw_flight, episode.hull_radius), {SW_H5_F32}},
     {"rejected", offsetof(sw_flight, rejected), {SW_H5_I32}},
+    {"seed", offsetof(sw_flight, episode.seed), {SW_H5_U64}, true},
+    {"wind", offsetof(sw_flight, episode.upset.wind), {SW_H5_F32, 1, {3}}, true},
+    {"mass_change", offsetof(sw_flight, episode.upset.mass_change), {SW_H5_F32}, true},
+    {"drag_change", offsetof(sw_flight, episode.upset.drag_change), {SW_H5_F32}, true},
+    {"camera_shift", offsetof(sw_flight, episode.camera_shift), {SW_H5_F32, 1, {3}}, true},
+    {"camera_turn", offsetof(sw_flight, episode.camera_turn), {SW_H5_F32, 1, {3}}, true},
+    {"obstacles", offsetof(sw_flight, episode.obstacles.count), {SW_H5_I32}, true},
+    {"obstacle_looks", offsetof(sw_flight, episode.obstacles.look), {SW_H5_I32, 1, {SW_MAX_OBSTACLES}}, true},
+    {"obstacle_scripts",
+     offsetof(sw_flight, episode.obstacles.script),
+     {SW_H5_F32, 2, {SW_MAX_OBSTACLES, sizeof(sw_script) / sizeof(float)}},
+     true},
 };
+
+bool sw_trait_is_set(const sw_trait *trait, const sw_flight *flight) {
+    const size_t bytes = sw_h5_row_bytes(trait->shape) * (trait->shape.rank ? trait->shape.size[0] : 1);
+    return !trait->is_optional || !sw_is_all_zero((const char *)flight + trait->offset, bytes);
+}
 
 sw_object_name sw_trajectory_name(size_t trajectory) {
     sw_object_name name;

@@ -35,9 +35,13 @@ typedef struct sw_trait {
     const char *key;
     size_t offset; // in an sw_flight
     sw_h5_shape shape;
+    bool is_optional; // left out where it is all zero
 } sw_trait;
 
-extern const sw_trait sw_traits[5];
+extern const sw_trait sw_traits[14];
+
+// Whether a flight's group holds it.
+bool sw_trait_is_set(const sw_trait *trait, const sw_flight *flight);
 
 typedef struct sw_object_name {
     char text[96];

@@ -4,66 +4,20 @@
 #include "core/maths.h"
 #include "core/memory.h"
 #include "renderer/camera_file.h"
+#include "sim/json.h"
 
-#include <inttypes.h>
 #include <string.h>
 
-static const char *const PURPOSE_NAMES[] = {"none", "world", "corpus", "benchmark", "training", nullptr};
-
-typedef enum kind : int { FLAG, WHOLE, CHOICE, SEED, REAL, VECTOR } kind;
-
-typedef struct setting {
-    const char *group, *key; // a null group is the top level
-    size_t offset;
-    kind kind;
-    const char *const *choices;
-} setting;
-
-#define AT(member) offsetof(sw_corpus_settings, member)
-#define TASK(group, key, kind) {#group, #key, AT(task.group.key), (kind)}
-
-static const setting SETTINGS[] = {
-    {nullptr, "purpose", AT(task.purpose), CHOICE, PURPOSE_NAMES},
-    {nullptr, "seed", AT(task.seed), SEED},
-    {nullptr, "min_length", AT(task.min_length), REAL},
-    {nullptr, "max_length", AT(task.max_length), REAL},
-    {nullptr, "shard_size", AT(shard_size), WHOLE},
-    {nullptr, "images", AT(images), CHOICE, sw_images_names},
-    {nullptr, "jpeg_quality", AT(jpeg_quality), WHOLE},
-    {nullptr, "depth", AT(depth), FLAG},
-    {nullptr, "filter", AT(renderer.filter), CHOICE, sw_filter_names},
-    {nullptr, "supersample", AT(renderer.supersample), WHOLE},
-    {nullptr, "full_detail", AT(renderer.full_detail), FLAG},
-    TASK(vehicle, mass, REAL),
-    TASK(vehicle, inertia, VECTOR),
-    TASK(vehicle, hull_radius, REAL),
-    TASK(vehicle, arm, REAL),
-    TASK(vehicle, thrust_coefficient, REAL),
-    TASK(vehicle, torque_coefficient, REAL),
-    TASK(vehicle, max_rotor_speed, REAL),
-    TASK(vehicle, rotor_lag, REAL),
-    TASK(vehicle, rotor_drag, VECTOR),
-    TASK(vehicle, frame_drag, VECTOR),
-    TASK(vehicle, velocity_gain, REAL),
-    TASK(vehicle, attitude_gain, REAL),
-    TASK(vehicle, rate_gain, REAL),
-    TASK(vehicle, yaw_rate_gain, REAL),
-    TASK(vehicle, max_lean, REAL),
-    TASK(pilot, cruise_speed, REAL),
-    TASK(pilot, cruise_height, REAL),
-    TASK(pilot, margin, REAL),
-    TASK(pilot, max_acceleration, REAL),
-    TASK(pilot, max_jerk, REAL),
-    TASK(pilot, max_yaw_rate, REAL),
-    TASK(pilot, max_yaw_acceleration, REAL),
-    TASK(rules, max_speed, REAL),
-    TASK(rules, max_yaw_rate, REAL),
-    TASK(rules, goal_radius, REAL),
-    TASK(rules, must_stop, FLAG),
-    TASK(rules, stop_speed, REAL),
-    TASK(rules, stop_steps, WHOLE),
-    TASK(rules, bounds_slack, REAL),
-    TASK(rules, max_steps, WHOLE),
+// Those beside the task's and the cameras.
+static const sw_member SETTINGS[] = {
+    SW_MEMBER(sw_corpus_settings, shard_size, WHOLE),
+    SW_MEMBER(sw_corpus_settings, images, CHOICE, sw_images_names),
+    SW_MEMBER(sw_corpus_settings, jpeg_quality, WHOLE),
+    SW_MEMBER(sw_corpus_settings, depth, FLAG),
+    SW_MEMBER_AS("filter", sw_corpus_settings, renderer.filter, CHOICE, sw_filter_names),
+    SW_MEMBER_AS("supersample", sw_corpus_settings, renderer.supersample, WHOLE),
+    SW_MEMBER_AS("full_detail", sw_corpus_settings, renderer.full_detail, FLAG),
+    {},
 };
 
 sw_corpus_settings sw_corpus_settings_default(void) {
@@ -89,56 +43,24 @@ bool sw_settings_check(const sw_corpus_settings *settings, sw_error *error) {
            sw_task_def_check(&settings->task, error) && sw_rig_check(&settings->rig, error);
 }
 
-static json_t *value_to_json(const setting *entry, const void *value) {
-    switch (entry->kind) {
-    case FLAG: return json_boolean(*(const bool *)value);
-    case WHOLE: return json_integer(*(const int *)value);
-    case CHOICE: return json_string(entry->choices[*(const int *)value]);
-    case SEED: return json_sprintf("%" PRIu64, *(const uint64_t *)value);
-    case REAL: return sw_json_float(*(const float *)value);
-    case VECTOR: return sw_json_floats(value, 3);
-    }
-    unreachable();
-}
-
-static bool value_from_json(const setting *entry, const json_t *stored, void *value) {
-    switch (entry->kind) {
-    case FLAG: *(bool *)value = json_is_true(stored); return json_is_boolean(stored);
-    case WHOLE: return sw_json_to_int(stored, value);
-    case CHOICE: return sw_json_to_choice(stored, entry->choices, value);
-    case SEED: return sw_json_to_u64(stored, 10, value);
-    case REAL: return sw_json_to_float(stored, value);
-    case VECTOR: return sw_json_to_floats(stored, value, 3);
-    }
-    unreachable();
-}
-
-static json_t *group_of(json_t *top, const setting *entry) {
-    return entry->group ? json_object_get(top, entry->group) : top;
-}
-
 json_t *sw_settings_to_json(const sw_corpus_settings *given) {
     sw_corpus_settings settings = *given;
     settings.renderer.supersample = sw_max_int(settings.renderer.supersample, 1);
-    json_t *top = json_pack("{si si}", "control_rate", SW_CONTROL_RATE, "physics_rate", SW_PHYSICS_RATE);
-    for (const setting *entry = SETTINGS; entry < SETTINGS + SW_COUNT(SETTINGS); entry++) {
-        if (!group_of(top, entry)) json_object_set_new(top, entry->group, json_object());
-        json_object_set_new(group_of(top, entry), entry->key,
-                            value_to_json(entry, (const char *)&settings + entry->offset));
-    }
+    json_t *top = sw_task_def_to_json(&settings.task);
+    json_object_update_new(top, sw_members_to_json(SETTINGS, &settings));
     json_object_set_new(top, "cameras", sw_rig_to_json(&settings.rig));
     return top;
 }
 
 bool sw_settings_from_json(json_t *stored, const char *path, sw_corpus_settings *settings, sw_error *error) {
     *settings = (sw_corpus_settings){};
-    for (const setting *entry = SETTINGS; entry < SETTINGS + SW_COUNT(SETTINGS); entry++)
-        if (!value_from_json(entry, json_object_get(group_of(stored, entry), entry->key),
-                             (char *)settings + entry->offset))
-            return sw_fail(error, SW_BAD_INPUT,
-                           "%s is damaged: its setting \"%s\" is missing or wrong; copy it again.", path,
-                           entry->key);
-    return sw_rig_from_json(json_object_get(stored, "cameras"), path, &settings->rig, error) &&
+    const sw_member *wrong = sw_members_from_json(SETTINGS, stored, settings);
+    if (wrong)
+        return sw_fail(error, SW_BAD_INPUT,
+                       "%s is damaged: its setting \"%s\" is missing or wrong; copy it again.", path,
+                       wrong->key);
+    return sw_task_def_from_json(stored, path, &settings->task, error) &&
+           sw_rig_from_json(json_object_get(stored, "cameras"), path, &settings->rig, error) &&
            (sw_settings_check(settings, error) ||
             sw_fail(error, SW_BAD_INPUT, "%s is damaged. %s", path, error->message));
 }

@@ -30,16 +30,18 @@ static void step_group(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *f
     sw_flier *moving[SW_LANES];
     sw_drone *drones[SW_LANES];
     sw_rotors commands[SW_LANES];
+    const sw_upset *upsets[SW_LANES];
     sw_vec3 from[SW_LANES];
     int lanes = 0;
     for (sw_flier *flier = fliers; flier < fliers + count; flier++) {
         if (flier->touched) continue;
         moving[lanes] = flier, drones[lanes] = flier->drone, from[lanes] = flier->drone->pose.position;
-        commands[lanes++] = sw_drone_control(vehicle, flier->drone, flier->action);
+        upsets[lanes] = &flier->upset;
+        commands[lanes++] = sw_drone_steer(vehicle, flier->drone, &flier->setpoint);
     }
     if (lanes == 0) return;
-    sw_lanes_advance(vehicle, drones, commands, lanes, 1.f / SW_PHYSICS_RATE);
-    for (int lane = 0; lane < lanes; lane++) {
+    sw_lanes_advance(vehicle, drones, commands, upsets, lanes, 1.f / SW_PHYSICS_RATE);
+    for (int lane = 0; sdf && lane < lanes; lane++) {
         sw_vec3 *position = &drones[lane]->pose.position;
         float share;
         moving[lane]->touched = !sw_sweep(sdf, from[lane], *position, vehicle->hull_radius, &share);
@@ -55,7 +57,7 @@ void sw_drones_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *flier
 }
 
 bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone, sw_action action) {
-    sw_flier flier = {drone, action};
+    sw_flier flier = {drone, {.action = action}};
     sw_drones_fly(vehicle, sdf, &flier, 1);
     return !flier.touched;
 }

@@ -8,6 +8,9 @@ constexpr float LEAST_LIFT = 0.3f; // of the weight: rotors that idle cannot ste
 constexpr float MOST_LIFT = 0.85f; // of full thrust, for the same reason
 constexpr float OVERTURNED = 0.4f; // the cosine of the tilt
 
+constexpr float LONGEST_LAG =
+    0.015f; // s: slower rotors are overdriven, as a rate loop's derivative term does
+
 // The body's axes in the world frame. Cheaper than the quaternion for turning several vectors.
 typedef struct body_axes {
     sw_vec3 forward, left, up;
@@ -35,13 +38,18 @@ static float rotor_speed_sum(const sw_drone *drone) {
     return (speed[0] + speed[1]) + (speed[2] + speed[3]);
 }
 
+static float full_thrust_of(const sw_vehicle *vehicle) {
+    return SW_ROTORS * vehicle->thrust_coefficient * sw_square(vehicle->max_rotor_speed);
+}
+
 static float within(float value, float limit) { return isnan(value) ? 0 : sw_clamp(value, -limit, limit); }
 
+static sw_vec3 finite_vector(sw_vec3 v) {
+    return (sw_vec3){within(v.x, ABSURD_COMMAND), within(v.y, ABSURD_COMMAND), within(v.z, ABSURD_COMMAND)};
+}
+
 static sw_action made_finite(sw_action action) {
-    const sw_vec3 v = action.velocity;
-    return (sw_action){
-        {within(v.x, ABSURD_COMMAND), within(v.y, ABSURD_COMMAND), within(v.z, ABSURD_COMMAND)},
-        within(action.yaw_rate, ABSURD_COMMAND)};
+    return (sw_action){finite_vector(action.velocity), within(action.yaw_rate, ABSURD_COMMAND)};
 }
 
 sw_action sw_action_clip(sw_action action, float max_speed, float max_yaw_rate) {
@@ -78,9 +86,10 @@ static sw_vec3 wanted_force(const sw_vehicle *vehicle, const sw_drone *drone, co
                                              vehicle->frame_drag, sw_length(drone->velocity)));
     sw_vec3 force = sw_add_scaled(to_world(axes, drag), sw_sub(velocity, drone->velocity),
                                   vehicle->mass * vehicle->velocity_gain);
+    force = sw_add_scaled(force, drone->trim, -vehicle->mass);
 
     const float weight = vehicle->mass * SW_GRAVITY;
-    const float full_thrust = SW_ROTORS * vehicle->thrust_coefficient * sw_square(vehicle->max_rotor_speed);
+    const float full_thrust = full_thrust_of(vehicle);
     force.z = sw_clamp(force.z + weight, LEAST_LIFT * weight, MOST_LIFT * full_thrust);
     const float sideways_squared = sw_square(force.x) + sw_square(force.y);
     const float most_squared =
@@ -124,14 +133,46 @@ static sw_rotors mix(const sw_vehicle *vehicle, float thrust, sw_vec3 torque) {
     return rotors;
 }
 
-sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action) {
+// `thrust` is in N.
+static sw_rotors hold_rates(const sw_vehicle *vehicle, const sw_drone *drone, float thrust, sw_vec3 rates) {
+    sw_rotors rotors = mix(vehicle, thrust, wanted_torque(vehicle, drone, rates));
+    if (vehicle->rotor_lag <= LONGEST_LAG) return rotors;
+    for (int i = 0; i < SW_ROTORS; i++)
+        rotors.speed[i] =
+            sw_clamp(sw_mix(drone->rotors.speed[i], rotors.speed[i], vehicle->rotor_lag / LONGEST_LAG), 0,
+                     vehicle->max_rotor_speed);
+    return rotors;
+}
+
+// Gives the body rates, and the thrust in N.
+static sw_vec3 hold_velocity(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action,
+                             float *thrust) {
     action = made_finite(action);
     const body_axes axes = axes_of(drone->pose.orientation);
     const sw_vec3 force = wanted_force(vehicle, drone, &axes, action.velocity);
-    const sw_vec3 rates = wanted_rates(vehicle, &axes, to_body(&axes, force), action.yaw_rate);
     // The thrust that gives the wanted lift at the present tilt, so that leaning does not change the height.
     // Thrown on its side or back, the drone keeps just enough to right itself.
-    const float thrust =
-        axes.up.z > OVERTURNED ? force.z / axes.up.z : LEAST_LIFT * vehicle->mass * SW_GRAVITY;
-    return mix(vehicle, thrust, wanted_torque(vehicle, drone, rates));
+    *thrust = axes.up.z > OVERTURNED ? force.z / axes.up.z : LEAST_LIFT * vehicle->mass * SW_GRAVITY;
+    return wanted_rates(vehicle, &axes, to_body(&axes, force), action.yaw_rate);
+}
+
+sw_rates sw_drone_rates(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action) {
+    float thrust;
+    const sw_vec3 rates = hold_velocity(vehicle, drone, action, &thrust);
+    return (sw_rates){sw_min(thrust / full_thrust_of(vehicle), 1), rates};
+}
+
+[[gnu::flatten]] sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone,
+                                            sw_action action) {
+    float thrust;
+    const sw_vec3 rates = hold_velocity(vehicle, drone, action, &thrust);
+    return hold_rates(vehicle, drone, thrust, rates);
+}
+
+sw_rotors sw_drone_steer(const sw_vehicle *vehicle, const sw_drone *drone, const sw_setpoint *setpoint) {
+    constexpr float FASTEST_SPIN = 30; // rad/s, about where a gyroscope's range ends
+    if (setpoint->control == SW_CONTROL_ROTORS) return setpoint->rotors;
+    if (setpoint->control != SW_CONTROL_RATES) return sw_drone_control(vehicle, drone, setpoint->action);
+    return hold_rates(vehicle, drone, sw_clamp(setpoint->rates.thrust, 0, 1) * full_thrust_of(vehicle),
+                      sw_shorten(finite_vector(setpoint->rates.angular_velocity), FASTEST_SPIN));
 }

@@ -5,7 +5,7 @@
 #include <string.h>
 
 constexpr int BODY_NUMBERS = 13;
-constexpr int DRONE_NUMBERS = BODY_NUMBERS + SW_ROTORS;
+constexpr int DRONE_NUMBERS = BODY_NUMBERS + SW_ROTORS + 3;
 static_assert(sizeof(sw_drone) == DRONE_NUMBERS * sizeof(float));
 
 // The rigid body's state or its rate of change, in the order of sw_drone's fields.
@@ -17,6 +17,13 @@ typedef union body {
     };
     sw_lanes numbers[BODY_NUMBERS];
 } body;
+
+// An sw_upset, ready for use.
+typedef struct truth {
+    sw_lanes3 wind;    // m/s, world frame
+    sw_lanes per_mass; // 1/kg
+    sw_lanes drag;     // times the stated drag
+} truth;
 
 // What the rotors do at one instant, summed over the four. Each rotor drags by its own airspeed at its own
 // place, and the sums of their speeds give that in closed form.
@@ -46,19 +53,19 @@ static inline rotor_load load_of(const sw_vehicle *vehicle, const sw_lanes speed
 }
 
 // N, body frame.
-static inline sw_lanes3 force_on(const sw_vehicle *vehicle, const rotor_load *load, sw_lanes3 airspeed,
-                                 sw_lanes3 spin) {
+static inline sw_lanes3 force_on(const sw_vehicle *vehicle, const truth *real, const rotor_load *load,
+                                 sw_lanes3 airspeed, sw_lanes3 spin) {
     const sw_lanes3 past_rotors =
         sw_lanes_add(sw_lanes_scale(airspeed, load->speed), sw_lanes_cross(spin, load->speed_moment));
     const sw_lanes3 past_frame = sw_lanes_scale(airspeed, sw_lanes_sqrt(sw_lanes_dot(airspeed, airspeed)));
     const sw_lanes3 drag = sw_lanes_add(sw_lanes_times(vehicle->rotor_drag, past_rotors),
                                         sw_lanes_times(vehicle->frame_drag, past_frame));
-    return (sw_lanes3){-drag.x, -drag.y, load->thrust - drag.z};
+    return (sw_lanes3){-real->drag * drag.x, -real->drag * drag.y, load->thrust - real->drag * drag.z};
 }
 
 // N m, body frame, with the gyroscopic term.
-static inline sw_lanes3 torque_on(const sw_vehicle *vehicle, const rotor_load *load, sw_lanes3 airspeed,
-                                  sw_lanes3 spin) {
+static inline sw_lanes3 torque_on(const sw_vehicle *vehicle, const truth *real, const rotor_load *load,
+                                  sw_lanes3 airspeed, sw_lanes3 spin) {
     const float rocking = vehicle->rotor_drag.z * sw_square(sw_rotor_offset(vehicle));
     const sw_lanes3 damping = {rocking * (load->speed_skew * spin.y - load->speed * spin.x),
                                rocking * (load->speed_skew * spin.x - load->speed * spin.y),
@@ -66,21 +73,23 @@ static inline sw_lanes3 torque_on(const sw_vehicle *vehicle, const rotor_load *l
     const sw_lanes3 uneven_drag =
         sw_lanes_cross(sw_lanes_times(vehicle->rotor_drag, airspeed), load->speed_moment);
     const sw_lanes3 gyroscopic = sw_lanes_cross(sw_lanes_times(vehicle->inertia, spin), spin);
-    return sw_lanes_add(sw_lanes_add(load->torque, gyroscopic), sw_lanes_add(damping, uneven_drag));
+    return sw_lanes_add(sw_lanes_add(load->torque, gyroscopic),
+                        sw_lanes_scale(sw_lanes_add(damping, uneven_drag), real->drag));
 }
 
-static inline body rate_of_change(const sw_vehicle *vehicle, const body *now, const rotor_load *load) {
+static inline body rate_of_change(const sw_vehicle *vehicle, const truth *real, const body *now,
+                                  const rotor_load *load) {
     const sw_vec3 per_inertia = {1 / vehicle->inertia.x, 1 / vehicle->inertia.y, 1 / vehicle->inertia.z};
     const sw_lanes3 spin = now->angular_velocity, half_spin = sw_lanes_scale(spin, sw_lanes_all(0.5f));
-    const sw_lanes3 airspeed = sw_lanes_rotate(now->axis, -now->w, now->velocity);
-    const sw_lanes3 force = sw_lanes_rotate(now->axis, now->w, force_on(vehicle, load, airspeed, spin));
-    const float per_mass = 1 / vehicle->mass;
+    const sw_lanes3 airspeed = sw_lanes_rotate(now->axis, -now->w, sw_lanes_sub(now->velocity, real->wind));
+    const sw_lanes3 force = sw_lanes_rotate(now->axis, now->w, force_on(vehicle, real, load, airspeed, spin));
+    const sw_lanes per_mass = real->per_mass;
     return (body){{
         .position = now->velocity,
         .axis = sw_lanes_add(sw_lanes_scale(half_spin, now->w), sw_lanes_cross(now->axis, half_spin)),
         .w = -sw_lanes_dot(now->axis, half_spin),
         .velocity = {per_mass * force.x, per_mass * force.y, per_mass * force.z - SW_GRAVITY},
-        .angular_velocity = sw_lanes_times(per_inertia, torque_on(vehicle, load, airspeed, spin)),
+        .angular_velocity = sw_lanes_times(per_inertia, torque_on(vehicle, real, load, airspeed, spin)),
     }};
 }
 
@@ -91,14 +100,14 @@ static inline body moved(const body *from, const body *rate, float by) {
 }
 
 // `loads` are those at the step's start, middle and end.
-static inline body integrate(const sw_vehicle *vehicle, const body *start, const rotor_load loads[3],
-                             float seconds) {
-    body slope = rate_of_change(vehicle, start, &loads[0]), sum = slope;
+static inline body integrate(const sw_vehicle *vehicle, const truth *real, const body *start,
+                             const rotor_load loads[3], float seconds) {
+    body slope = rate_of_change(vehicle, real, start, &loads[0]), sum = slope;
 #pragma GCC unroll 3
     for (int stage = 0; stage < 3; stage++) {
         const bool midway = stage < 2;
         const body guess = moved(start, &slope, midway ? seconds / 2 : seconds);
-        slope = rate_of_change(vehicle, &guess, &loads[midway ? 1 : 2]);
+        slope = rate_of_change(vehicle, real, &guess, &loads[midway ? 1 : 2]);
         sum = moved(&sum, &slope, midway ? 2 : 1);
     }
     body end = moved(start, &sum, seconds / 6);
@@ -119,12 +128,36 @@ static inline void spool(const sw_vehicle *vehicle, sw_lanes speeds[SW_ROTORS],
     }
 }
 
+// The controller's observer: it holds its accelerometer against what the stated vehicle would do in still
+// air.
+static inline sw_lanes3 learn_trim(const sw_vehicle *vehicle, const truth *real, const body *now,
+                                   const rotor_load *load, sw_lanes3 trim, float seconds) {
+    const truth stated = {.per_mass = sw_lanes_all(1 / vehicle->mass), .drag = sw_lanes_all(1)};
+    const sw_lanes3 surprise = sw_lanes_sub(rate_of_change(vehicle, real, now, load).velocity,
+                                            rate_of_change(vehicle, &stated, now, load).velocity);
+    return sw_lanes_add(
+        trim, sw_lanes_scale(sw_lanes_sub(surprise, trim), sw_lanes_all(vehicle->trim_gain * seconds)));
+}
+
+static inline truth truth_of(const sw_vehicle *vehicle, const sw_upset *const *upsets, int count) {
+    sw_lanes3 wind = {};
+    sw_lanes mass = {}, drag = {};
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        const sw_upset *upset = upsets[sw_min_int(lane, count - 1)];
+        wind.x[lane] = upset->wind.x, wind.y[lane] = upset->wind.y, wind.z[lane] = upset->wind.z;
+        mass[lane] = upset->mass_change, drag[lane] = upset->drag_change;
+    }
+    return (truth){wind, 1 / (vehicle->mass * (1 + mass)), 1 + drag};
+}
+
 [[gnu::flatten]] void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones,
-                                       const sw_rotors *commands, int count, float seconds) {
+                                       const sw_rotors *commands, const sw_upset *const *upsets, int count,
+                                       float seconds) {
     union {
         struct {
             body body;
             sw_lanes speeds[SW_ROTORS];
+            sw_lanes3 trim;
         };
         sw_lanes numbers[DRONE_NUMBERS];
     } group;
@@ -138,9 +171,11 @@ static inline void spool(const sw_vehicle *vehicle, sw_lanes speeds[SW_ROTORS],
             wanted[i][lane] = sw_clamp(commands[source].speed[i], 0, vehicle->max_rotor_speed);
     }
 
+    const truth real = truth_of(vehicle, upsets, count);
     rotor_load loads[3];
     spool(vehicle, group.speeds, wanted, seconds, loads);
-    group.body = integrate(vehicle, &group.body, loads, seconds);
+    group.trim = learn_trim(vehicle, &real, &group.body, &loads[0], group.trim, seconds);
+    group.body = integrate(vehicle, &real, &group.body, loads, seconds);
 
     for (int lane = 0; lane < count; lane++) {
         for (int i = 0; i < DRONE_NUMBERS; i++) numbers[i] = group.numbers[i][lane];
@@ -149,5 +184,5 @@ static inline void spool(const sw_vehicle *vehicle, sw_lanes speeds[SW_ROTORS],
 }
 
 void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command, float seconds) {
-    sw_lanes_advance(vehicle, &drone, &command, 1, seconds);
+    sw_lanes_advance(vehicle, &drone, &command, &(const sw_upset *){&(sw_upset){}}, 1, seconds);
 }

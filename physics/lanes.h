@@ -25,6 +25,10 @@ static inline sw_lanes3 sw_lanes_add(sw_lanes3 a, sw_lanes3 b) {
     return (sw_lanes3){a.x + b.x, a.y + b.y, a.z + b.z};
 }
 
+static inline sw_lanes3 sw_lanes_sub(sw_lanes3 a, sw_lanes3 b) {
+    return (sw_lanes3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
 static inline sw_lanes3 sw_lanes_scale(sw_lanes3 v, sw_lanes by) {
     return (sw_lanes3){v.x * by, v.y * by, v.z * by};
 }
@@ -46,6 +50,6 @@ static inline sw_lanes3 sw_lanes_rotate(sw_lanes3 axis, sw_lanes w, sw_lanes3 v)
     return sw_lanes_add(sw_lanes_add(v, sw_lanes_scale(twice, w)), sw_lanes_cross(axis, twice));
 }
 
-// sw_drone_advance for 1 to SW_LANES drones, in the time of one.
+// sw_drone_advance for 1 to SW_LANES drones, in the time of one, and each under its upset.
 void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones, const sw_rotors *commands,
-                      int count, float seconds);
+                      const sw_upset *const *upsets, int count, float seconds);

@@ -19,6 +19,7 @@ sw_vehicle sw_vehicle_default(void) {
         .attitude_gain = 12,
         .rate_gain = 40,
         .yaw_rate_gain = 15,
+        .trim_gain = 5,
         .max_lean = 0.7f,
     };
 }
@@ -54,6 +55,7 @@ bool sw_vehicle_check(const sw_vehicle *vehicle, sw_error *error) {
         SW_RANGE(vehicle, yaw_rate_gain, 1, SW_PHYSICS_RATE),
         SW_RANGE(vehicle, attitude_gain, 0.5, vehicle->rate_gain),
         SW_RANGE(vehicle, velocity_gain, 0.1, vehicle->attitude_gain),
+        SW_RANGE(vehicle, trim_gain, 0, SW_PHYSICS_RATE / 4.),
         SW_RANGE(vehicle, max_lean, 0.05, 2),
     };
     return sw_check_ranges("vehicle", ranges, SW_COUNT(ranges), error);
@@ -62,4 +64,19 @@ bool sw_vehicle_check(const sw_vehicle *vehicle, sw_error *error) {
 sw_drone sw_drone_at_rest(const sw_vehicle *vehicle, sw_pose pose) {
     const float hover = hover_rotor_speed(vehicle);
     return (sw_drone){.pose = pose, .rotors = {{hover, hover, hover, hover}}};
+}
+
+sw_drone sw_drone_trimmed(const sw_vehicle *vehicle, sw_pose pose, const sw_upset *upset) {
+    const float heavier = 1 + upset->mass_change;
+    const float hover = sw_min(hover_rotor_speed(vehicle) * sqrtf(heavier), vehicle->max_rotor_speed);
+    const sw_vec3 air = sw_unrotate(pose.orientation, upset->wind);
+    const sw_vec3 grip =
+        sw_add_scaled(sw_scale(vehicle->rotor_drag, SW_ROTORS * hover), vehicle->frame_drag, sw_length(air));
+    const sw_vec3 drag =
+        sw_rotate(pose.orientation, (sw_vec3){grip.x * air.x, grip.y * air.y, grip.z * air.z});
+    const sw_vec3 sinking = {0, 0, SW_GRAVITY * (1 - heavier)};
+    return (sw_drone){.pose = pose,
+                      .rotors = {{hover, hover, hover, hover}},
+                      .trim =
+                          sw_add_scaled(sinking, drag, (1 + upset->drag_change) / (heavier * vehicle->mass))};
 }

@@ -39,7 +39,8 @@ static float speed_limit(const sw_airspace *airspace, const sw_pilot *pilot, con
     constexpr float TINY = 1e-3f;
     const float level = sw_max(1 - sw_square(at->tangent.z), 0.1f);
     const float turn = fabsf(sw_cross(at->tangent, at->curvature).z) / level; // rad of heading for each metre
-    const float in_gap = CREEP_SPEED + SPEED_PER_GAP * sw_max(sw_airspace_gap(airspace, at->position), 0);
+    const float gap = airspace ? sw_airspace_gap(airspace, at->position) : INFINITY;
+    const float in_gap = CREEP_SPEED + SPEED_PER_GAP * sw_max(gap, 0);
     const float in_bend =
         sqrtf(CORNERING_SHARE * pilot->max_acceleration / (sw_length(at->curvature) + TINY));
     const float in_turn = TURNING_SHARE * pilot->max_yaw_rate / (turn + TINY);
@@ -84,14 +85,23 @@ bool sw_route_plan(sw_route *route, const sw_airspace *airspace, const sw_pilot 
     SW_AUTO_PATH path = {};
     if (!sw_search(&(sw_query){airspace, start, goal, &trip, INFINITY}, &path, error)) return false;
     if (path.count == 0) return sw_fail_out_of_reach(start, goal, error);
-    if (!sw_path_smooth(&trip, &path, error)) return false;
-    sw_station *stations = SW_NEW(sw_station, path.count, error);
+    return sw_path_smooth(&trip, &path, error) && sw_route_along(route, airspace, pilot, &path, error);
+}
+
+bool sw_route_along(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot, sw_path *path,
+                    sw_error *error) {
+    sw_station *stations = SW_NEW(sw_station, path->count, error);
     if (!stations) return false;
-    measure_shape(&path, stations);
-    set_speeds(airspace, pilot, stations, path.count);
+    measure_shape(path, stations);
+    set_speeds(airspace, pilot, stations, path->count);
     sw_route_release(route);
-    *route = (sw_route){{path.count, SW_TAKE(path.points)}, stations};
+    *route = (sw_route){{path->count, SW_TAKE(path->points)}, stations};
     return true;
+}
+
+float sw_stopping_speed(const sw_pilot *pilot, float distance) {
+    distance = sw_max(distance, 0);
+    return sw_min(sqrtf(2 * BRAKING_SHARE * pilot->max_acceleration * distance), LANDING_GAIN * distance);
 }
 
 void sw_route_release(sw_route *route) {

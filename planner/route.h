@@ -21,7 +21,14 @@ typedef struct sw_route {
 // Replaces the route, which is all zero at first. On failure it is left as it was.
 [[nodiscard]] bool sw_route_plan(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot,
                                  sw_vec3 start, sw_vec3 goal, sw_error *error);
+
+// Likewise along an evenly spaced path, whose points it takes. With no airspace, gaps do not slow it.
+[[nodiscard]] bool sw_route_along(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot,
+                                  sw_path *path, sw_error *error);
 void sw_route_release(sw_route *route);
+
+// m/s, from which the pilot halts in comfort within this many metres.
+float sw_stopping_speed(const sw_pilot *pilot, float distance);
 
 // Interpolated, and held at the ends.
 sw_station sw_route_at(const sw_route *route, float along);

@@ -1,1 +1,1 @@
-target_sources(splatwing PRIVATE episode.c flight.c task.c trial.c)
+target_sources(splatwing PRIVATE chance.c episode.c flight.c json.c observe.c task.c trial.c vehicles.c)

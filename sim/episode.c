@@ -1,8 +1,13 @@
 // A start is drawn evenly from the flyable space, then a goal evenly from the part of it that is in range.
 // The start is kept while goals are tried: drawing both anew would favour the middles of large spaces.
-#include "core/error.h"
+#include "core/ranges.h"
+#include "planner/script.h"
 #include "planner/search.h"
+#include "sim/chance.h"
 #include "sim/task.h"
+
+#include <inttypes.h>
+#include <xxhash.h>
 
 constexpr float RESTING_GAP = 0.08f; // m between the hull and anything solid, at a start or a goal
 constexpr float STEEPEST_TRIP =
@@ -10,6 +15,7 @@ constexpr float STEEPEST_TRIP =
 constexpr int MOST_STARTS = 40;
 constexpr int GOALS_PER_START = 25;
 constexpr int DARTS_PER_POINT = 100'000;
+constexpr uint64_t SEED_KEY = 1;
 
 static bool is_resting_place(const sw_task *task, sw_vec3 point) {
     return sw_airspace_depth(task->airspace, point) > 0 &&
@@ -56,16 +62,26 @@ static bool draw_ends(const sw_task *task, sw_random *random, sw_episode *episod
         def->min_length, def->max_length, bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
 }
 
+sw_expert *sw_episode_expert(const sw_task *task, const sw_episode *episode, sw_error *error) {
+    return sw_expert_create(task->airspace, &task->def.vehicle, &task->def.pilot, episode->start.position,
+                            episode->goal, error);
+}
+
 sw_expert *sw_episode_draw_with_expert(const sw_task *task, uint64_t number, int attempt, sw_episode *episode,
                                        sw_error *error) {
     const sw_task_def *def = &task->def;
     sw_random random =
         sw_random_branch(sw_random_stream(def->purpose, def->seed, task->scene->hash, number), attempt);
-    *episode = sw_episode_of(task, (sw_pose){}, (sw_vec3){});
+    const uint64_t seed = sw_random_branch(random, SEED_KEY).state;
+    *episode = (sw_episode){task->scene->hash, def->vehicle.hull_radius};
     if (!draw_ends(task, &random, episode, error)) return nullptr;
-    sw_expert *expert = sw_expert_create(task->airspace, &def->vehicle, &def->pilot, episode->start.position,
-                                         episode->goal, error);
-    if (expert) episode->start.orientation = sw_expert_start_heading(expert);
+    sw_draw_variation(def, seed, episode);
+    sw_expert *expert = sw_episode_expert(task, episode, error);
+    if (!expert) return nullptr;
+    random = sw_chance_of(seed, SW_TOPIC_START);
+    const float turn = sw_random_between(&random, -1, 1) * def->disturbance.start_turn;
+    episode->start.orientation =
+        sw_quat_mul(sw_quat_about((sw_vec3){0, 0, 1}, turn), sw_expert_start_heading(expert));
     return expert;
 }
 
@@ -74,7 +90,7 @@ bool sw_episode_draw(const sw_task *task, uint64_t number, sw_episode *episode, 
     return expert != nullptr;
 }
 
-bool sw_start_check(const sw_task *task, sw_pose start, sw_error *error) {
+static bool check_start(const sw_task *task, sw_pose start, sw_error *error) {
     const sw_vec3 at = start.position;
     if (!sw_is_finite(at) || !(fabsf(sw_quat_length(start.orientation) - 1) < 1e-3f))
         return sw_fail(error, SW_BAD_ARGUMENT,
@@ -91,13 +107,54 @@ bool sw_start_check(const sw_task *task, sw_pose start, sw_error *error) {
     return true;
 }
 
-bool sw_episode_make(const sw_task *task, sw_pose start, sw_vec3 goal, sw_episode *episode, sw_error *error) {
-    if (!sw_start_check(task, start, error)) return false;
-    *episode = sw_episode_of(task, start, goal);
-    if (!sw_is_finite(goal) || sw_airspace_gap(task->airspace, goal) < 0 ||
-        sw_airspace_depth(task->airspace, goal) < -task->def.rules.bounds_slack)
-        return sw_fail_out_of_reach(start.position, goal, error);
-    if (!sw_shortest_length(task->airspace, start.position, goal, INFINITY, &episode->shortest_length, error))
+static bool check_origin(const sw_task *task, const sw_episode *episode, sw_error *error) {
+    if (episode->scene_hash != task->scene->hash)
+        return sw_fail(error, SW_BAD_INPUT,
+                       "The episode belongs to scene %016" PRIx64 ", not to this one, %016" PRIx64
+                       "; open the scene that it was made for.",
+                       episode->scene_hash, task->scene->hash);
+    if (episode->hull_radius != task->def.vehicle.hull_radius)
+        return sw_fail(error, SW_BAD_INPUT,
+                       "The episode was made for a hull radius of %g m, not %g m; use that vehicle, or draw "
+                       "new episodes.",
+                       episode->hull_radius, task->def.vehicle.hull_radius);
+    return true;
+}
+
+static bool check_variation(const sw_episode *episode, sw_error *error) {
+    const sw_range ranges[] = {
+        {"wind", sw_length(episode->upset.wind), 0, 50},
+        SW_RANGE(&episode->upset, mass_change, -0.5, 0.5),
+        SW_RANGE(&episode->upset, drag_change, -1, 1),
+        {"camera_shift", sw_length(episode->camera_shift), 0, 1},
+        {"camera_turn", sw_length(episode->camera_turn), 0, SW_PI},
+        SW_RANGE(episode, obstacles.count, 0, SW_MAX_OBSTACLES),
+    };
+    if (!sw_check_ranges("episode", ranges, SW_COUNT(ranges), error)) return false;
+    for (int i = 0; i < episode->obstacles.count; i++)
+        if (!sw_script_check(&episode->obstacles.script[i], error)) return false;
+    return true;
+}
+
+bool sw_episode_check(const sw_task *task, const sw_episode *episode, sw_error *error) {
+    if (!check_origin(task, episode, error) || !check_start(task, episode->start, error) ||
+        !check_variation(episode, error))
         return false;
-    return isfinite(episode->shortest_length) || sw_fail_out_of_reach(start.position, goal, error);
+    const sw_vec3 goal = episode->goal;
+    return (sw_is_finite(goal) && sw_airspace_gap(task->airspace, goal) >= 0 &&
+            sw_airspace_depth(task->airspace, goal) >= -task->def.rules.bounds_slack) ||
+           sw_fail_out_of_reach(episode->start.position, goal, error);
+}
+
+bool sw_episode_make(const sw_task *task, sw_pose start, sw_vec3 goal, sw_episode *episode, sw_error *error) {
+    const sw_task_def *def = &task->def;
+    *episode = (sw_episode){task->scene->hash, def->vehicle.hull_radius, start, goal};
+    if (!sw_episode_check(task, episode, error) ||
+        !sw_shortest_length(task->airspace, start.position, goal, INFINITY, &episode->shortest_length, error))
+        return false;
+    if (!isfinite(episode->shortest_length)) return sw_fail_out_of_reach(start.position, goal, error);
+    const uint64_t ends = XXH3_64bits((sw_vec3[]){start.position, goal}, sizeof(sw_vec3[2]));
+    const uint64_t seed = sw_random_stream(def->purpose, def->seed, task->scene->hash, ends).state;
+    sw_draw_variation(def, seed, episode);
+    return true;
 }

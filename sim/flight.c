@@ -1,5 +1,6 @@
 // Recording the expert's flights, and flying recorded ones again. Both step the loop of trial.c.
 #include "core/error.h"
+#include "sim/chance.h"
 #include "sim/task.h"
 
 #include <inttypes.h>
@@ -38,16 +39,36 @@ static sw_flight *begin_flight(const sw_episode *episode, const sw_path *path, s
     return SW_TAKE(flight);
 }
 
-// Makes room for one more row. The four columns grow alike, so they share a capacity.
-static bool add_row(sw_flight *flight, size_t *capacity, sw_error *error) {
+// Makes room for one more row. The columns grow alike, so they share a capacity.
+static bool add_row(sw_flight *flight, bool is_pushed, size_t *capacity, sw_error *error) {
     const size_t rows = ++flight->frames;
-    size_t times = *capacity, poses = *capacity, states = *capacity, actions = *capacity;
+    if (rows <= *capacity) return true;
+    size_t times = *capacity, poses = *capacity, states = *capacity, flown = *capacity;
     const bool grown =
         SW_RESERVE(flight->time, times, rows, error) && SW_RESERVE(flight->pose, poses, rows, error) &&
-        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, actions, rows, error);
-    *capacity = actions;
+        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, *capacity, rows, error);
+    if (is_pushed) return grown && SW_RESERVE(flight->action_flown, flown, rows, error);
     flight->action_flown = flight->action;
     return grown;
+}
+
+// A push fades where there is no room to recover from it, and near the goal, where the drone must settle.
+static sw_action pushed(const sw_task *task, const sw_trial *trial, sw_action action) {
+    constexpr float NO_ROOM = 0.12f;     // m round the hull
+    constexpr float AMPLE_ROOM = 0.6f;   // m, for a push of 1 m/s
+    constexpr float CALM_AT_GOAL = 0.4f; // m
+    const sw_task_def *def = &task->def;
+    const sw_vec3 position = trial->drone.pose.position;
+    const float room = sw_min(sw_min(sw_trial_clearance(task, trial),
+                                     sw_airspace_depth(task->airspace, position) + def->rules.bounds_slack),
+                              sw_distance(position, trial->episode.goal) - CALM_AT_GOAL);
+    const float caution = 1 + 3 * def->conditions.latency; // what is on its way cannot be called back
+    const float strength =
+        sw_clamp((room - NO_ROOM) / (AMPLE_ROOM - NO_ROOM) / caution, 0, def->disturbance.push);
+    const sw_action push = sw_push(trial->episode.seed, trial->steps);
+    action = (sw_action){sw_add_scaled(action.velocity, push.velocity, strength),
+                         action.yaw_rate + strength * push.yaw_rate};
+    return sw_action_clip(action, def->rules.max_speed, def->rules.max_yaw_rate);
 }
 
 static bool record(const sw_task *task, sw_expert *expert, sw_flight *flight, sw_outcome *outcome,
@@ -58,16 +79,17 @@ static bool record(const sw_task *task, sw_expert *expert, sw_flight *flight, sw
     rules->max_steps =
         rules->stop_steps + (int)(SW_CONTROL_RATE * (flight->path_length + 1) / SLOWEST_PROGRESS);
 
+    const bool is_pushed = task->def.disturbance.push > 0;
     sw_trial trial;
     if (!sw_trial_begin(&strict, &flight->episode, &trial, error)) return false;
     for (size_t row = 0, capacity = 0;; row++) {
-        sw_action action;
-        if (!sw_expert_act(expert, &trial.drone, &action, error) || !add_row(flight, &capacity, error))
+        if (!add_row(flight, is_pushed, &capacity, error) ||
+            !sw_trial_label(task, &trial, expert, &flight->action[row], error))
             return false;
-        flight->time[row] = (float)row / SW_CONTROL_RATE;
+        flight->time[row] = sw_trial_time(&trial);
         flight->pose[row] = trial.drone.pose;
         flight->state[row] = sw_trial_state(&trial);
-        flight->action[row] = sw_action_clip(action, rules->max_speed, rules->max_yaw_rate);
+        if (is_pushed) flight->action_flown[row] = pushed(task, &trial, flight->action[row]);
         if (trial.outcome == SW_SUCCESS) break;
         sw_trials_step(&strict, &trial, &flight->action_flown[row], 1);
         if (trial.outcome != SW_FLYING && trial.outcome != SW_SUCCESS) break;
@@ -85,26 +107,25 @@ sw_flight *sw_flight_create(const sw_task *task, uint64_t number, sw_error *erro
         if (!flight) return nullptr;
         flight->rejected = attempt;
         sw_outcome outcome = SW_FLYING;
-        // An expert that has strayed to where no way leads on has failed too.
-        if (!record(task, expert, flight, &outcome, error) && error->status != SW_BAD_INPUT) return nullptr;
+        if (!record(task, expert, flight, &outcome, error)) return nullptr;
         if (outcome == SW_SUCCESS) return SW_TAKE(flight);
     }
     sw_error_set(error, SW_BAD_INPUT,
                  "The expert failed %d times in a row at flight %" PRIu64
-                 "; try a lower speed or another vehicle.",
+                 "; try a lower speed, milder conditions or another vehicle.",
                  MOST_ATTEMPTS, number);
     return nullptr;
 }
 
-bool sw_flight_replay(const sw_task *task, sw_pose start, const sw_action *actions, size_t frames,
-                      sw_pose *poses, sw_error *error) {
+bool sw_flight_replay(const sw_task *task, const sw_episode *episode, const sw_action *actions, size_t frames,
+                      sw_pose *poses, sw_state *states, sw_error *error) {
     sw_task endless = *task;
     endless.def.rules.goal_radius = -1, endless.def.rules.max_steps = INT_MAX;
-    const sw_episode episode = sw_episode_of(task, start, start.position);
     sw_trial trial;
-    if (!sw_trial_begin(&endless, &episode, &trial, error)) return false;
+    if (!sw_trial_begin(&endless, episode, &trial, error)) return false;
     for (size_t row = 0; row < frames; row++) {
         poses[row] = trial.drone.pose;
+        if (states) states[row] = sw_trial_state(&trial);
         sw_trials_step(&endless, &trial, &actions[row], 1);
     }
     return true;

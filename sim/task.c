@@ -40,6 +40,20 @@ bool sw_task_def_check(const sw_task_def *def, sw_error *error) {
         SW_RANGE(def, rules.stop_steps, 1, 10'000),
         SW_RANGE(def, rules.bounds_slack, 0.1f, 1000),
         SW_RANGE(def, rules.max_steps, 1, 10'000'000),
+        SW_RANGE(def, conditions.wind, 0, 20),
+        SW_RANGE(def, conditions.gusts, 0, 10),
+        SW_RANGE(def, conditions.latency, 0, (double)SW_MAX_LATENCY_STEPS / SW_CONTROL_RATE),
+        SW_RANGE(def, conditions.obstacles, 0, SW_MAX_OBSTACLES),
+        SW_RANGE(def, noise.velocity, 0, 10),
+        SW_RANGE(def, noise.angular_velocity, 0, 10),
+        SW_RANGE(def, noise.to_goal, 0, 10),
+        SW_RANGE(def, noise.orientation, 0, 1),
+        SW_RANGE(def, variation.mass, 0, 0.5),
+        SW_RANGE(def, variation.drag, 0, 1),
+        SW_RANGE(def, variation.camera_shift, 0, 0.1f),
+        SW_RANGE(def, variation.camera_turn, 0, 0.5),
+        SW_RANGE(def, disturbance.push, 0, 3),
+        SW_RANGE(def, disturbance.start_turn, 0, SW_PI),
     };
     return sw_vehicle_check(&def->vehicle, error) && sw_pilot_check(&def->pilot, error) &&
            sw_check_ranges("task", ranges, SW_COUNT(ranges), error);

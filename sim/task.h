@@ -16,10 +16,9 @@ SW_DEFINE_AUTO(sw_expert, sw_expert_destroy)
 [[nodiscard]] sw_expert *sw_episode_draw_with_expert(const sw_task *task, uint64_t number, int attempt,
                                                      sw_episode *episode, sw_error *error);
 
-// Refuses a pose that is not finite, not a rotation, or inside an obstacle.
-[[nodiscard]] bool sw_start_check(const sw_task *task, sw_pose start, sw_error *error);
-
-// An episode of this task's scene and hull, unchecked and with no shortest length yet.
-static inline sw_episode sw_episode_of(const sw_task *task, sw_pose start, sw_vec3 goal) {
-    return (sw_episode){task->scene->hash, task->def.vehicle.hull_radius, start, goal};
+static inline int sw_latency_steps(const sw_task_def *def) {
+    return (int)(def->conditions.latency * SW_CONTROL_RATE + 0.5f);
 }
+
+// Refuses an episode of another scene or hull, one whose ends are not in the open, and values out of range.
+[[nodiscard]] bool sw_episode_check(const sw_task *task, const sw_episode *episode, sw_error *error);

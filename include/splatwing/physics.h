@@ -27,6 +27,7 @@ typedef struct sw_vehicle {
     float attitude_gain; // 1/s: body rate asked for each radian of tilt error
     float rate_gain;     // 1/s: roll and pitch acceleration asked for each rad/s of error
     float yaw_rate_gain; // 1/s: the same for yaw
+    float trim_gain;     // 1/s: how fast it learns a force that it did not expect
     float max_lean;      // the tangent of the steepest tilt that it asks for
 } sw_vehicle;
 
@@ -49,22 +50,56 @@ typedef struct sw_rotors {
     float speed[SW_ROTORS]; // rad/s
 } sw_rotors;
 
+// Four floats, as PX4 and Betaflight take them.
+typedef struct sw_rates {
+    float thrust;             // a share of the rotors' full thrust, 0 to 1
+    sw_vec3 angular_velocity; // rad/s, body frame
+} sw_rates;
+
+// A command to any level of the flight controller.
+typedef enum sw_control : int { SW_CONTROL_VELOCITY, SW_CONTROL_RATES, SW_CONTROL_ROTORS } sw_control;
+typedef struct sw_setpoint {
+    sw_control control;
+    union {
+        sw_action action;
+        sw_rates rates;
+        sw_rotors rotors;
+    };
+} sw_setpoint;
+
+// What acts on a drone without its controller being told. All zero is the vehicle as stated, in still air.
+typedef struct sw_upset {
+    sw_vec3 wind;      // m/s, world frame
+    float mass_change; // a share of the mass, added at the centre
+    float drag_change; // a share of every drag coefficient
+} sw_upset;
+
 // All that a flight changes: a copy continues bit for bit.
 typedef struct sw_drone {
     sw_pose pose;             // world frame
     sw_vec3 velocity;         // m/s, world frame
     sw_vec3 angular_velocity; // rad/s, body frame
     sw_rotors rotors;
+    sw_vec3 trim; // m/s^2, world frame: the controller's estimate of what an upset does to the drone
 } sw_drone;
 
 // Still at exactly this pose, with its rotors at hovering speed.
 sw_drone sw_drone_at_rest(const sw_vehicle *vehicle, sw_pose pose);
 
+// The same under a steady upset, which the controller has already learnt.
+sw_drone sw_drone_trimmed(const sw_vehicle *vehicle, sw_pose pose, const sw_upset *upset);
+
 // The rotation about world z that takes x under the nose: the frame of an action.
 sw_quat sw_heading(sw_quat orientation);
 
-// The flight controller: the rotor speeds that it asks for now. It has no memory.
+// The flight controller: the rotor speeds that it asks for now.
 sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action);
+
+// Its outer half: the thrust and body rates that it asks for now.
+sw_rates sw_drone_rates(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action);
+
+// The rotor speeds for a command to any level.
+sw_rotors sw_drone_steer(const sw_vehicle *vehicle, const sw_drone *drone, const sw_setpoint *setpoint);
 
 // The dynamics: moves the drone on by one short step, with these rotor speeds asked for.
 void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command, float seconds);
@@ -78,9 +113,11 @@ bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone,
 
 typedef struct sw_flier {
     sw_drone *drone;
-    sw_action action;
+    sw_setpoint setpoint;
+    sw_upset upset;
     bool touched; // set by sw_drones_fly
 } sw_flier;
 
 // sw_drone_fly for several drones. Each ends bit for bit as it would alone, and a batch is faster.
+// With no `sdf`, there is nothing to touch.
 void sw_drones_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count);

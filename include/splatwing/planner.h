@@ -44,6 +44,47 @@ sw_pilot sw_pilot_default(void);
 // Fails, naming the field, for a value out of range.
 [[nodiscard]] bool sw_pilot_check(const sw_pilot *pilot, sw_error *error);
 
+// ---- The waypoint follower
+
+constexpr int SW_MAX_WAYPOINTS = 1024;
+constexpr float SW_LONGEST_WAYPOINT_PATH = 1000; // m
+
+// Flies one drone through waypoints as the expert would, and stops at the last. It sees no map.
+typedef struct sw_follower sw_follower;
+
+// It hovers until it has waypoints.
+[[nodiscard]] sw_follower *sw_follower_create(const sw_vehicle *vehicle, const sw_pilot *pilot,
+                                              sw_error *error);
+void sw_follower_destroy(sw_follower *follower);
+
+// Replaces the path by one from `seen_from` through `waypoints` (count), which are in metres in that pose's
+// levelled frame: forward, left, up. Corners are rounded. The commands stay smooth across the change.
+[[nodiscard]] bool sw_follower_set(sw_follower *follower, sw_pose seen_from, const sw_vec3 *waypoints,
+                                   size_t count, sw_error *error);
+
+// The command for this drone; call it once for each control step.
+sw_action sw_follower_act(sw_follower *follower, const sw_drone *drone);
+
+// ---- Moving obstacles
+
+constexpr int SW_MAX_OBSTACLES = 8;
+
+// An upright capsule that shuttles along a curve for ever, and eases to a halt at each end.
+typedef struct sw_script {
+    sw_vec3 from, via, to; // m, world frame: its centre's two ends, and the point midway between them
+    float period;          // s, there and back
+    float phase;           // the share of a period that has passed at time 0
+    float radius, height;  // m; the height includes both caps
+} sw_script;
+
+// Where its centre is at a time in s. It faces the way that it goes.
+sw_pose sw_script_pose(const sw_script *script, float time);
+
+// m from a point to its surface; negative inside.
+float sw_script_distance(const sw_script *script, float time, sw_vec3 point);
+
+// ---- The expert
+
 // Flies one drone to one goal. The airspace must outlive it.
 typedef struct sw_expert sw_expert;
 

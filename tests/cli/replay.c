@@ -18,7 +18,9 @@ static bool replay(const char *folder, const char *source, sw_error *error) {
     if (!corpus) return false;
     SW_AUTO(sw_scene) *scene = sw_scene_open(source, &corpus->scenes->import, nullptr, nullptr, error);
     SW_AUTO(sw_task) *task = scene ? sw_task_create(scene, &corpus->settings.task, nullptr, error) : nullptr;
-    return task && sw_flight_replay(task, start, actions, frames, poses, error) &&
+    sw_episode episode;
+    return task && sw_episode_make(task, start, start.position, &episode, error) &&
+           sw_flight_replay(task, &episode, actions, frames, poses, nullptr, error) &&
            fwrite(poses, sizeof *poses, frames, stdout) == frames;
 }
 

@@ -65,7 +65,7 @@ TEST(flights_are_the_same_on_every_machine_and_in_every_build) {
         digest = XXH64(flight->state, flight->frames * sizeof *flight->state, digest);
         sw_flight_destroy(flight);
     }
-    assert_int_equal(digest, 0xfae164beea4c5fb9);
+    assert_int_equal(digest, 0xb4b5ca312b7387ff);
     sw_task_destroy(task);
     box_scene_destroy(scene);
 }

@@ -42,9 +42,9 @@ static void audit_motion(const sw_flight *flight, const sw_scene *scene) {
 static void audit_replay(const sw_flight *flight, const sw_task *task) {
     sw_error error;
     SW_AUTO_FREE sw_pose *poses = SW_NEW(sw_pose, flight->frames, &error);
-    assert_ok(
-        poses && sw_flight_replay(task, flight->pose[0], flight->action_flown, flight->frames, poses, &error),
-        error);
+    assert_ok(poses && sw_flight_replay(task, &flight->episode, flight->action_flown, flight->frames, poses,
+                                        nullptr, &error),
+              error);
     assert_memory_equal(poses, flight->pose, flight->frames * sizeof *poses);
 }
 
