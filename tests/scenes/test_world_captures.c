@@ -15,9 +15,9 @@ static const struct {
     const char *name;
     uint64_t hash;
     double agreement; // the tip of a leaf can touch a voxel and cover too little of it to be solid
-} WORLDS[] = {{"builtin:indoor-0", 0xfc34294e5b324563, 0.999},
-              {"builtin:urban-0", 0x74cb615e523c3a7d, 0.98},
-              {"builtin:forest-0", 0x59e53acb572b6469, 0.94}};
+} WORLDS[] = {{"builtin:indoor-0", 0x50547ed73477ffdb, 0.999},
+              {"builtin:urban-0", 0xe9bf3d54e19ea7bc, 0.99},
+              {"builtin:forest-0", 0x7bc59af73af130fd, 0.98}};
 
 static sw_error error;
 static size_t world;
@@ -76,15 +76,6 @@ TEST(distances_from_the_splats_agree_with_those_from_the_triangles) {
     assert_between(sw_max(too_far, too_near), 0, 3 * grid->voxel);
 }
 
-static bool is_blocked(const sw_episode *episode) {
-    constexpr int STEPS = 200;
-    for (int step = 0; step <= STEPS; step++)
-        if (sw_sdf_distance(scene->sdf, sw_lerp(episode->start.position, episode->goal,
-                                                (float)step / STEPS)) < episode->hull_radius)
-            return true;
-    return false;
-}
-
 TEST(most_routes_have_their_straight_line_blocked) {
     constexpr int ROUTES = 200;
     const sw_task_def def = sw_task_def_default();
@@ -94,7 +85,8 @@ TEST(most_routes_have_their_straight_line_blocked) {
     for (int number = 0; number < ROUTES; number++) {
         sw_episode episode;
         assert_ok(sw_episode_draw(task, number, &episode, &error), error);
-        blocked += is_blocked(&episode);
+        blocked +=
+            !sw_sweep(scene->sdf, episode.start.position, episode.goal, episode.hull_radius, &(float){});
     }
     sw_task_destroy(task);
     print_message("%s: %d of %d straight lines blocked\n", WORLDS[world].name, blocked, ROUTES);
@@ -110,7 +102,7 @@ static float pick_along(sw_random *random, float length) {
 
 static bool is_in_the_open(sw_vec3 eye) {
     size_t column;
-    return sw_grid_find_column(&scene->sdf->grid, eye, &column) && eye.z > scene->ground[column] &&
+    return sw_grid_find_column(&scene->sdf->grid, eye, &column) && eye.z > scene->ground.height[column] &&
            sw_sdf_distance(scene->sdf, eye) > 0.1f;
 }
 
