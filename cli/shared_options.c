@@ -5,7 +5,8 @@
 #include <limits.h>
 #include <stdlib.h>
 
-struct sw_shared_options sw_options;
+// A GPU and a filter of 0 are choices too, so these two are -1 until they are given.
+struct sw_shared_options sw_options = {.renderer = {.filter = -1, .gpu = -1}};
 
 static const char *const SIMD_NAMES[] = {"best", "portable", "avx2", "avx512", nullptr};
 
@@ -89,6 +90,8 @@ bool sw_options_rig(sw_rig *rig, sw_error *error) {
 
 sw_renderer_def sw_options_renderer(void) {
     sw_renderer_def def = sw_options.renderer;
+    if (def.filter < 0) def.filter = SW_FILTER_FAITHFUL;
+    if (def.gpu < 0) def.gpu = 0;
     def.threads = sw_options.threads;
     def.gpu_memory = (size_t)sw_options.gpu_megabytes << 20;
     return def;

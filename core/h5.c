@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "core/h5_sink.h"
+#include "core/seal.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -27,7 +28,8 @@ static void release(const hid_t *id) {
 }
 #define HANDLE [[gnu::cleanup(release)]] const hid_t
 
-// QUIETLY keeps HDF5 from printing until the end of the scope, then gives the host program its setting back.
+// Until the end of the scope, QUIETLY keeps other threads out of HDF5, which is often built without locks of
+// its own. It also keeps HDF5 from printing, and then gives the host program its setting back.
 typedef struct error_printer {
     H5E_auto2_t print;
     void *user;
@@ -37,7 +39,15 @@ typedef struct error_printer {
 static void stop_printing(void) { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
 static void exit_quietly(void) { (void)atexit(stop_printing); }
 
+static pthread_mutex_t in_use = PTHREAD_MUTEX_INITIALIZER;
+
+static void enter(void) { pthread_mutex_lock(&in_use); }
+static void leave(void) { pthread_mutex_unlock(&in_use); }
+
+[[gnu::constructor]] static void survive_forks(void) { pthread_atfork(enter, leave, leave); }
+
 static error_printer silence(void) {
+    enter();
     error_printer printer = {};
     H5Eget_auto2(H5E_DEFAULT, &printer.print, &printer.user);
     stop_printing();
@@ -48,6 +58,7 @@ static error_printer silence(void) {
 
 static void restore(const error_printer *printer) {
     H5Eset_auto2(H5E_DEFAULT, printer->print, printer->user);
+    leave();
 }
 #define QUIETLY [[maybe_unused, gnu::cleanup(restore)]] const error_printer host_printer = silence()
 
@@ -162,9 +173,9 @@ static sw_h5 *new_file(const char *path, sw_error *error) {
 }
 
 sw_h5 *sw_h5_create(const char *path, sw_error *error) {
-    QUIETLY;
     SW_AUTO(sw_h5) *file = new_file(path, error);
     if (!file || !sw_draft_begin(&file->draft, path, error)) return nullptr;
+    QUIETLY;
     file->sink.descriptor = file->draft.descriptor;
     file->driver = sw_h5_sink_register();
     HANDLE creation = make_timeless(H5P_FILE_CREATE);
@@ -176,10 +187,21 @@ sw_h5 *sw_h5_create(const char *path, sw_error *error) {
     return check_written(file, file->id > 0, "/", error) ? SW_TAKE(file) : nullptr;
 }
 
-bool sw_h5_finish(sw_h5 *file, sw_error *error) {
+static bool end_file(sw_h5 *file) {
     QUIETLY;
-    const bool closed = H5Fclose(file->id) >= 0;
+    const bool closed = file->id == 0 || H5Fclose(file->id) >= 0;
     file->id = 0;
+    return closed;
+}
+
+bool sw_h5_seal(sw_h5 *file, sw_error *error) {
+    const bool closed = end_file(file);
+    if (!file->sink.failure) file->sink.failure = sw_seal_append(file->sink.descriptor);
+    return check_written(file, closed, "/", error);
+}
+
+bool sw_h5_finish(sw_h5 *file, sw_error *error) {
+    const bool closed = end_file(file);
     if (!file->sink.failure && fsync(file->sink.descriptor) != 0) file->sink.failure = errno;
     return check_written(file, closed, "/", error);
 }
@@ -203,10 +225,10 @@ bool sw_is_h5(const char *path) {
 }
 
 sw_h5 *sw_h5_open(const char *path, sw_error *error) {
-    QUIETLY;
     bool is_h5;
     SW_AUTO(sw_h5) *file = new_file(path, error);
     if (!file || !has_signature(path, &is_h5, error)) return nullptr;
+    QUIETLY;
     HANDLE access = H5Pcreate(H5P_FILE_ACCESS);
     H5Pset_file_locking(access, false, true); // our files never change, and cluster disks often lack locks
     file->id = H5Fopen(path, H5F_ACC_RDONLY, access);

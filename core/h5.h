@@ -1,5 +1,5 @@
 // HDF5 files, for scenes and corpora. Objects go by their path in the file, such as "traj_000000/pose",
-// so the file is the only handle. One thread at a time may call these.
+// so the file is the only handle. Threads take turns inside these calls, and each file is for one at a time.
 #pragma once
 
 #include "core/memory.h"
@@ -34,6 +34,9 @@ typedef struct sw_h5 sw_h5;
 // Starts a file that gets its name only from sw_h5_commit. Equal calls write equal bytes.
 [[nodiscard]] sw_h5 *sw_h5_create(const char *path, sw_error *error);
 [[nodiscard]] bool sw_h5_commit(sw_h5 *file, sw_error *error);
+
+// Ends the file, and appends the checksum of core/seal.h.
+[[nodiscard]] bool sw_h5_seal(sw_h5 *file, sw_error *error);
 
 // Does the slow part of sw_h5_commit ahead of it: ends the file and syncs it.
 [[nodiscard]] bool sw_h5_finish(sw_h5 *file, sw_error *error);

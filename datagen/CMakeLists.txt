@@ -1,2 +1,4 @@
-target_sources(splatwing PRIVATE fields.c frame_stream.c generate.c manifest.c names.c overview.c reader.c scene_name.c settings.c
-               shard.c shard_writer.c statistics.c)
+target_sources(splatwing PRIVATE
+               batch.c crew.c fields.c finder.c forecast.c frame_stream.c generate.c manifest.c names.c
+               overview.c pipeline.c reader.c run.c scene_name.c settings.c shard.c shard_writer.c
+               spot_check.c statistics.c take.c turn.c verify.c)

@@ -8,8 +8,9 @@
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
+#include <xxhash.h>
 
-static const char FORMAT[] = "splatwing-corpus", MANIFEST[] = "manifest.json";
+static const char FORMAT[] = "splatwing-corpus";
 
 int sw_folder_lock(const char *folder) {
     SW_AUTO_FREE char *path = sw_format(&(sw_error){}, "%s/.lock", folder);
@@ -25,7 +26,7 @@ void sw_folder_unlock(const int *descriptor) {
 }
 
 char *sw_manifest_path(const char *folder, sw_error *error) {
-    return sw_format(error, "%s/%s", folder, MANIFEST);
+    return sw_format(error, "%s/%s", folder, SW_MANIFEST_NAME);
 }
 
 static bool is_ours(const json_t *manifest) {
@@ -79,26 +80,46 @@ json_t *sw_manifest_for(const char *folder, json_t *settings, sw_error *error) {
     SW_AUTO_FREE char *path = sw_manifest_path(folder, error);
     if (!path) return nullptr;
     if (access(path, F_OK) != 0)
-        return json_pack("{ss si ss si si sn sO s[]}", "format", FORMAT, "format_version", SW_CORPUS_VERSION,
-                         "splatwing_version", sw_version(), "trajectories", 0, "frames", 0, "statistics",
-                         "settings", settings, "scenes");
+        return json_pack("{ss si ss sn si si sn sO s[] s[]}", "format", FORMAT, "format_version",
+                         SW_CORPUS_VERSION, "splatwing_version", sw_version(), "checksum", "trajectories", 0,
+                         "frames", 0, "statistics", "settings", settings, "awaited", "scenes");
     json_auto_t *manifest = sw_manifest_read(folder, error);
     const bool matches =
         manifest && sw_settings_match(json_object_get(manifest, "settings"), settings, folder, error);
     return matches ? json_incref(manifest) : nullptr;
 }
 
-// Corpora get published, so the folders above a scene, which name people and places, are left out.
-static json_t *without_folders(const char *source) {
+// Of all but the checksum itself, however it is laid out.
+static json_t *checksum_of(json_t *manifest) {
+    json_auto_t *rest = json_copy(manifest);
+    json_object_del(rest, "checksum");
+    SW_AUTO_FREE char *text = json_dumps(rest, JSON_COMPACT | JSON_SORT_KEYS | JSON_REAL_PRECISION(9));
+    return text ? sw_json_hash(XXH3_64bits(text, strlen(text))) : nullptr;
+}
+
+bool sw_manifest_is_intact(json_t *manifest) {
+    json_auto_t *expected = checksum_of(manifest);
+    return json_equal(expected, json_object_get(manifest, "checksum"));
+}
+
+json_t *sw_source_name(const char *source) {
     SW_AUTO_FREE char *folder = sw_is_folder(source) ? realpath(source, nullptr) : nullptr;
     return sw_json_text(basename(folder ? folder : source));
 }
 
-json_t *sw_manifest_scene(const char *name, const char *source, const sw_scene *scene) {
-    const int worlds = scene->splats->worlds_version;
-    return json_pack("{so so so so so*}", "name", sw_json_text(name), "source", without_folders(source),
-                     "hash", sw_json_hash(scene->hash), "import", sw_import_to_json(&scene->import),
-                     "worlds_version", worlds ? json_integer(worlds) : nullptr);
+json_t *sw_manifest_scene(const sw_corpus_scene *scene) {
+    return json_pack("{ss ss so so so*}", "name", scene->name, "source", scene->source, "hash",
+                     sw_json_hash(scene->hash), "import", sw_import_to_json(&scene->import), "worlds_version",
+                     scene->worlds_version ? json_integer(scene->worlds_version) : nullptr);
+}
+
+sw_corpus_scene sw_manifest_scene_read(const json_t *entry) {
+    sw_corpus_scene scene = {(char *)json_string_value(json_object_get(entry, "name")),
+                             (char *)json_string_value(json_object_get(entry, "source"))};
+    sw_json_to_u64(json_object_get(entry, "hash"), 16, &scene.hash);
+    sw_import_from_json(json_object_get(entry, "import"), &scene.import);
+    sw_json_to_int(json_object_get(entry, "worlds_version"), &scene.worlds_version);
+    return scene;
 }
 
 json_t *sw_manifest_find(const json_t *manifest, const char *key, const json_t *value) {
@@ -125,8 +146,8 @@ static json_t *enter_scene(json_t *manifest, json_t *scene, const sw_shelf *shel
     while (place < json_array_size(scenes) &&
            strcmp(json_string_value(json_object_get(json_array_get(scenes, place), "name")), shelf->name) < 0)
         place++;
-    json_array_insert(scenes, place, scene);
-    return scene;
+    json_array_insert_new(scenes, place, json_deep_copy(scene));
+    return json_array_get(scenes, place);
 }
 
 static void set_totals(json_t *object, size_t trajectories, const sw_statistics *statistics) {
@@ -147,9 +168,29 @@ static void sum_scenes(json_t *manifest) {
     set_totals(manifest, trajectories, &total);
 }
 
-static bool is_manifest(const char *name, const void *) { return strcmp(name, MANIFEST) == 0; }
+// Notes with each scene how many trajectories were asked for, and lists the sources that have no scene yet.
+static void record_plan(json_t *manifest, const sw_plan *plan) {
+    json_auto_t *unclaimed = json_object(); // for each source's name, a list of its scenes
+    size_t index;
+    json_t *scene, *awaited = json_array();
+    json_array_foreach(json_object_get(manifest, "scenes"), index, scene) {
+        const char *source = json_string_value(json_object_get(scene, "source"));
+        if (!json_object_get(unclaimed, source)) json_object_set_new(unclaimed, source, json_array());
+        json_array_append(json_object_get(unclaimed, source), scene);
+    }
+    for (const sw_request *request = plan->requests; request < plan->requests + plan->count; request++) {
+        if (request->is_alias) continue;
+        json_t *namesakes = json_object_get(unclaimed, json_string_value(request->source));
+        json_object_set_new(json_array_get(namesakes, 0), "planned",
+                            json_integer((json_int_t)request->trajectories));
+        if (json_array_remove(namesakes, 0) != 0) json_array_append(awaited, request->source);
+    }
+    json_object_set_new(manifest, "awaited", awaited);
+}
 
-bool sw_manifest_update(const sw_shelf *shelf, json_t *scene, sw_error *error) {
+static bool is_manifest(const char *name, const void *) { return strcmp(name, SW_MANIFEST_NAME) == 0; }
+
+bool sw_manifest_update(const sw_shelf *shelf, json_t *scene, const sw_plan *plan, sw_error *error) {
     SW_AUTO_FREE char *path = sw_manifest_path(shelf->corpus, error), *folder = sw_shelf_path(shelf, error);
     if (!path || !folder || !sw_make_folder(shelf->corpus, error) || !sw_make_folder(folder, error))
         return false;
@@ -161,6 +202,8 @@ bool sw_manifest_update(const sw_shelf *shelf, json_t *scene, sw_error *error) {
     if (!entry || !sw_inventory_take(shelf, &inventory, error)) return false;
     set_totals(entry, inventory.trajectories, &inventory.statistics);
     sum_scenes(manifest);
+    if (plan) record_plan(manifest, plan);
+    json_object_set_new(manifest, "checksum", checksum_of(manifest));
     sw_drafts_remove_stale(shelf->corpus, is_manifest, nullptr);
     return json_equal(manifest, stored) || sw_json_write(path, manifest, error);
 }

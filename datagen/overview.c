@@ -1,11 +1,13 @@
 #include "datagen/overview.h"
 
+#include "core/maths.h"
 #include "datagen/reader.h"
 #include "imaging/image.h"
 #include "prepare/preview.h"
 
 constexpr int MAP_SIDE = 1200;   // px
-constexpr float TRACK_WIDTH = 3; // px
+constexpr float TRACK_WIDTH = 3; // px, for a few flights
+constexpr float FEW_FLIGHTS = 40;
 constexpr int SHEET_COLUMNS = 6;
 constexpr int GAP = 4;     // px between frames
 constexpr int STRIPE = 10; // px
@@ -18,28 +20,32 @@ static sw_rgb colour_of(size_t flight) {
     return COLOURS[flight % SW_COUNT(COLOURS)];
 }
 
-static void draw_track(const sw_map *map, const sw_flight *flight, sw_rgb colour) {
+static void draw_track(const sw_map *map, const sw_flight *flight, sw_rgb colour, float width) {
     const sw_map_point start = sw_map_locate(map, flight->pose[0].position),
                        goal = sw_map_locate(map, flight->episode.goal);
     sw_map_point from = start;
     for (size_t frame = 1; frame < flight->frames; frame++) {
         const sw_map_point to = sw_map_locate(map, flight->pose[frame].position);
-        sw_image_line(map->image, from.x, from.y, to.x, to.y, TRACK_WIDTH, colour);
+        sw_image_line(map->image, from.x, from.y, to.x, to.y, width, colour);
         from = to;
     }
-    sw_image_dot(map->image, start.x, start.y, 2 * TRACK_WIDTH, colour);
-    sw_image_dot(map->image, goal.x, goal.y, 3 * TRACK_WIDTH, colour);
-    sw_image_dot(map->image, goal.x, goal.y, 2 * TRACK_WIDTH, WHITE);
+    sw_image_dot(map->image, start.x, start.y, 2 * width, colour);
+    sw_image_dot(map->image, goal.x, goal.y, 3 * width, colour);
+    sw_image_dot(map->image, goal.x, goal.y, 2 * width, WHITE);
 }
 
 sw_image *sw_flight_map(const sw_corpus *corpus, size_t scene_number, const sw_scene *scene, size_t flights,
                         const sw_work *work, sw_error *error) {
     SW_AUTO(sw_map) *map = sw_map_create(scene, MAP_SIDE, work, error);
     if (!map) return nullptr;
-    for (size_t number = 0; number < flights; number++) {
-        SW_AUTO(sw_flight) *flight = sw_corpus_read_flight(corpus, scene_number, number, error);
+    const sw_corpus_scene *stored = &corpus->scenes[scene_number];
+    flights = sw_min_size(flights, stored->trajectories);
+    const float width = TRACK_WIDTH * fminf(sqrtf(FEW_FLIGHTS / (float)flights), 1);
+    for (size_t i = 0; i < flights; i++) {
+        SW_AUTO(sw_flight) *flight =
+            sw_corpus_read_flight(corpus, scene_number, sw_corpus_trajectory(stored, i), error);
         if (!flight) return nullptr;
-        draw_track(map, flight, colour_of(number));
+        draw_track(map, flight, colour_of(i), width);
     }
     return SW_TAKE(map->image);
 }

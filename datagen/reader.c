@@ -1,36 +1,36 @@
 #include "datagen/reader.h"
 
 #include "core/error.h"
+#include "datagen/batch.h"
 #include "datagen/fields.h"
-#include "datagen/frame_stream.h"
 #include "datagen/manifest.h"
 #include "datagen/settings.h"
 #include "splatwing/image.h"
 
+#include <fnmatch.h>
 #include <string.h>
 
-// sw_manifest_read has checked the entry.
-static bool open_scene(const char *folder, const json_t *entry, json_t *settings, sw_corpus_scene *scene,
-                       sw_error *error) {
-    sw_json_to_u64(json_object_get(entry, "hash"), 16, &scene->hash);
-    sw_import_from_json(json_object_get(entry, "import"), &scene->import);
-    scene->name = sw_format(error, "%s", json_string_value(json_object_get(entry, "name")));
-    scene->source = sw_format(error, "%s", json_string_value(json_object_get(entry, "source")));
+static bool open_scene(const sw_shelf_reader *reader, sw_shelf shelf, const json_t *entry,
+                       sw_corpus_scene *scene, sw_error *error) {
+    *scene = sw_manifest_scene_read(entry);
+    scene->name = sw_format(error, "%s", scene->name);
+    scene->source = sw_format(error, "%s", scene->source);
+    shelf.name = scene->name;
+    shelf.scene_hash = scene->hash;
     [[gnu::cleanup(sw_inventory_end)]] sw_inventory inventory = {};
-    if (!scene->name || !scene->source ||
-        !sw_inventory_take(&(sw_shelf){folder, scene->name, scene->hash, settings}, &inventory, error))
+    if (!scene->name || !scene->source || !reader->take(reader->user, &shelf, entry, &inventory, error))
         return false;
-    scene->shards = SW_TAKE(inventory.shards);
-    scene->shard_count = inventory.count;
+    scene->shards = SW_TAKE(inventory.list.shards);
+    scene->shard_count = inventory.list.count;
     scene->trajectories = inventory.trajectories;
     scene->frames = inventory.statistics.frames;
     scene->bytes = inventory.bytes;
+    scene->summaries = SW_TAKE(inventory.summaries);
     return true;
 }
 
-sw_corpus *sw_corpus_open(const char *folder, sw_error *error) {
-    json_auto_t *manifest = sw_manifest_read(folder, error);
-    if (!manifest) return nullptr;
+sw_corpus *sw_corpus_open_with(const char *folder, const json_t *manifest, const sw_shelf_reader *reader,
+                               sw_error *error) {
     json_t *settings = json_object_get(manifest, "settings"), *scenes = json_object_get(manifest, "scenes");
     SW_AUTO_FREE char *path = sw_manifest_path(folder, error);
     SW_AUTO(sw_corpus) *corpus = SW_NEW(sw_corpus, 1, error);
@@ -40,9 +40,42 @@ sw_corpus *sw_corpus_open(const char *folder, sw_error *error) {
     if (!corpus->folder || !corpus->scenes) return nullptr;
     corpus->scene_count = json_array_size(scenes);
     for (size_t i = 0; i < corpus->scene_count; i++)
-        if (!open_scene(folder, json_array_get(scenes, i), settings, &corpus->scenes[i], error))
+        if (!open_scene(reader, (sw_shelf){folder, .settings = settings}, json_array_get(scenes, i),
+                        &corpus->scenes[i], error))
             return nullptr;
     return SW_TAKE(corpus);
+}
+
+static bool take_all(void *, const sw_shelf *shelf, const json_t *, sw_inventory *inventory,
+                     sw_error *error) {
+    return sw_inventory_take(shelf, inventory, error);
+}
+
+sw_corpus *sw_corpus_open(const char *folder, sw_error *error) {
+    json_auto_t *manifest = sw_corpus_check_path(folder, error) ? sw_manifest_read(folder, error) : nullptr;
+    return manifest ? sw_corpus_open_with(folder, manifest, &(sw_shelf_reader){take_all}, error) : nullptr;
+}
+
+bool sw_corpus_check_path(const char *path, sw_error *error) {
+    SW_AUTO_FREE char *real = sw_is_corpus(path) ? nullptr : realpath(path, nullptr);
+    if (!real) return true;
+    const bool is_shard = fnmatch("shard-*.h5", basename(real), 0) == 0;
+    const bool is_manifest = strcmp(basename(real), SW_MANIFEST_NAME) == 0;
+    if (is_shard) *strrchr(real, '/') = '\0';
+    char *slash = strrchr(real, '/');
+    if (!slash) return true;
+    *slash = '\0';
+    json_auto_t *manifest = sw_is_corpus(real) ? sw_manifest_read(real, &(sw_error){}) : nullptr;
+    json_auto_t *name = json_string(slash + 1);
+    if (!manifest || !(is_manifest || sw_manifest_find(manifest, "name", name))) return true;
+    return sw_fail(error, SW_BAD_ARGUMENT, "%s is part of a corpus; name the corpus's folder, %s.", path,
+                   real);
+}
+
+size_t sw_corpus_trajectory(const sw_corpus_scene *scene, size_t index) {
+    const sw_shard *shard = scene->shards;
+    for (; index >= shard->count; shard++) index -= shard->count;
+    return shard->first + index;
 }
 
 void sw_corpus_destroy(sw_corpus *corpus) {
@@ -51,6 +84,7 @@ void sw_corpus_destroy(sw_corpus *corpus) {
         free(corpus->scenes[i].name);
         free(corpus->scenes[i].source);
         free(corpus->scenes[i].shards);
+        free(corpus->scenes[i].summaries);
     }
     free(corpus->scenes);
     free(corpus->folder);
@@ -86,8 +120,9 @@ static bool count_rows(sw_h5 *file, const sw_corpus *corpus, sw_clip clip, sw_fi
     sw_h5_shape shape;
     if (!sw_h5_shape_of(file, dataset_of(corpus, clip, field).name.text, &shape, error)) return false;
     *rows = shape.size[0];
-    return *rows > 0 || sw_fail(error, SW_BAD_INPUT, "Trajectory %zu in %s is empty; make its shard again.",
-                                clip.trajectory, corpus->folder);
+    return *rows > 0 || field == SW_FIELD_PATH ||
+           sw_fail(error, SW_BAD_INPUT, "Trajectory %zu in %s is empty; make its shard again.",
+                   clip.trajectory, corpus->folder);
 }
 
 static bool read_array(sw_h5 *file, const sw_corpus *corpus, sw_clip clip, sw_field_id field,
@@ -110,7 +145,8 @@ sw_flight *sw_corpus_read_flight(const sw_corpus *corpus, size_t scene, size_t t
         if (!read_array(file, corpus, clip, field, flight, error)) return nullptr;
     const sw_object_name group = sw_trajectory_name(trajectory);
     for (const sw_trait *trait = sw_traits; trait < sw_traits + SW_COUNT(sw_traits); trait++)
-        if (!sw_h5_get(file, group.text, trait->key, trait->shape, (char *)flight + trait->offset, error))
+        if ((!trait->is_optional || sw_h5_has_attribute(file, group.text, trait->key)) &&
+            !sw_h5_get(file, group.text, trait->key, trait->shape, (char *)flight + trait->offset, error))
             return nullptr;
     flight->episode.scene_hash = corpus->scenes[scene].hash;
     flight->episode.start = flight->pose[0];

@@ -3,15 +3,16 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "datagen/settings.h"
+#include "prepare/scene.h"
 
 #include <libgen.h>
 #include <string.h>
+#include <unistd.h>
 
 constexpr size_t LONGEST_NAME = 200; // bytes
 constexpr int HASH_DIGITS = 8;       // that tell namesakes apart
 
-// "scans/garden.ply", "scans/garden/", "scans/garden/meta.json" and "builtin:garden" are all "garden".
-static json_t *plain_name(const char *source) {
+json_t *sw_plain_scene_name(const char *source) {
     const bool is_folder = sw_is_folder(source), is_file = sw_is_file(source);
     SW_AUTO_FREE char *path = is_folder ? realpath(source, nullptr) : strdup(source);
     if (!path) return nullptr;
@@ -27,6 +28,7 @@ static json_t *plain_name(const char *source) {
     }
     name += strspn(name, "./");
     if (!*name) return json_string("scene");
+    if (strcasecmp(name, SW_MANIFEST_NAME) == 0) return json_string("manifest_json");
     if (strlen(name) > LONGEST_NAME) name[LONGEST_NAME] = '\0';
     for (char *letter = name; *letter; letter++)
         if ((unsigned char)*letter < ' ' || strchr("\\:*?\"<>|", *letter)) *letter = '_';
@@ -37,7 +39,7 @@ static json_t *plain_name(const char *source) {
 static size_t count_namesakes(const sw_generate_def *def, size_t source, const json_t *name) {
     size_t count = 1;
     for (size_t other = 0; other < def->source_count; other++) {
-        json_auto_t *other_name = plain_name(def->sources[other]);
+        json_auto_t *other_name = sw_plain_scene_name(def->sources[other]);
         count += strcmp(def->sources[other], def->sources[source]) != 0 && json_equal(name, other_name);
     }
     return count;
@@ -78,13 +80,14 @@ static void refuse(const sw_generate_def *def, size_t source, const sw_scene *sc
                      def->folder, json_string_value(json_object_get(holder, "name")), def->sources[source]);
 }
 
-char *sw_scene_name(const sw_generate_def *def, size_t source, const sw_scene *scene, const json_t *manifest,
-                    sw_error *error) {
+json_t *sw_scene_entry(const sw_generate_def *def, size_t source, const sw_scene *scene,
+                       const json_t *manifest, sw_error *error) {
     json_auto_t *hash = sw_json_hash(scene->hash);
     const json_t *known = sw_manifest_find(manifest, "hash", hash);
-    if (known) return sw_format(error, "%s", json_string_value(json_object_get(known, "name")));
+    if (known) return json_deep_copy(known);
 
-    json_auto_t *name = plain_name(def->sources[source]);
+    json_auto_t *name = sw_plain_scene_name(def->sources[source]),
+                *file = sw_source_name(def->sources[source]);
     const char *text = name ? json_string_value(name) : "scene";
     const size_t namesakes = count_namesakes(def, source, name);
     const json_t *holder = find_holder(manifest, text, namesakes);
@@ -92,6 +95,14 @@ char *sw_scene_name(const sw_generate_def *def, size_t source, const sw_scene *s
         refuse(def, source, scene, holder, error);
         return nullptr;
     }
-    return namesakes > 1 ? sw_format(error, "%s-%.*s", text, HASH_DIGITS, json_string_value(hash))
-                         : sw_format(error, "%s", text);
+    SW_AUTO_FREE char *folder = namesakes > 1
+                                    ? sw_format(error, "%s-%.*s", text, HASH_DIGITS, json_string_value(hash))
+                                    : sw_format(error, "%s", text);
+    return sw_manifest_scene(&(sw_corpus_scene){folder, (char *)json_string_value(file), scene->import,
+                                                scene->hash, scene->splats->worlds_version});
+}
+
+bool sw_source_check(const char *source, sw_error *error) {
+    return sw_is_built_in(source) || access(source, R_OK) == 0 ||
+           sw_fail_system(error, "Cannot open %s", source);
 }

@@ -3,12 +3,13 @@
 #include "core/error.h"
 #include "core/maths.h"
 #include "core/memory.h"
+#include "imaging/perturb_settings.h"
 #include "renderer/camera_file.h"
 #include "sim/json.h"
 
 #include <string.h>
 
-// Those beside the task's and the cameras.
+// Those beside the task's, the perturbation and the cameras.
 static const sw_member SETTINGS[] = {
     SW_MEMBER(sw_corpus_settings, shard_size, WHOLE),
     SW_MEMBER(sw_corpus_settings, images, CHOICE, sw_images_names),
@@ -40,6 +41,7 @@ bool sw_settings_check(const sw_corpus_settings *settings, sw_error *error) {
            check_range("filter", settings->renderer.filter, SW_FILTER_FAITHFUL, SW_FILTER_CLASSIC, error) &&
            check_range("jpeg_quality", settings->jpeg_quality, 1, 100, error) &&
            check_range("shard_size", settings->shard_size, 1, SW_MAX_SHARD_SIZE, error) &&
+           sw_perturbation_check(&settings->perturbation, error) &&
            sw_task_def_check(&settings->task, error) && sw_rig_check(&settings->rig, error);
 }
 
@@ -48,6 +50,7 @@ json_t *sw_settings_to_json(const sw_corpus_settings *given) {
     settings.renderer.supersample = sw_max_int(settings.renderer.supersample, 1);
     json_t *top = sw_task_def_to_json(&settings.task);
     json_object_update_new(top, sw_members_to_json(SETTINGS, &settings));
+    json_object_set_new(top, "perturbation", sw_perturbation_to_json(&settings.perturbation));
     json_object_set_new(top, "cameras", sw_rig_to_json(&settings.rig));
     return top;
 }
@@ -55,10 +58,10 @@ json_t *sw_settings_to_json(const sw_corpus_settings *given) {
 bool sw_settings_from_json(json_t *stored, const char *path, sw_corpus_settings *settings, sw_error *error) {
     *settings = (sw_corpus_settings){};
     const sw_member *wrong = sw_members_from_json(SETTINGS, stored, settings);
-    if (wrong)
+    if (wrong || !sw_perturbation_from_json(json_object_get(stored, "perturbation"), &settings->perturbation))
         return sw_fail(error, SW_BAD_INPUT,
                        "%s is damaged: its setting \"%s\" is missing or wrong; copy it again.", path,
-                       wrong->key);
+                       wrong ? wrong->key : "perturbation");
     return sw_task_def_from_json(stored, path, &settings->task, error) &&
            sw_rig_from_json(json_object_get(stored, "cameras"), path, &settings->rig, error) &&
            (sw_settings_check(settings, error) ||

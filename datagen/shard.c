@@ -2,6 +2,8 @@
 
 #include "core/error.h"
 #include "core/files.h"
+#include "core/maths.h"
+#include "datagen/manifest.h"
 #include "datagen/settings.h"
 
 #include <dirent.h>
@@ -31,18 +33,37 @@ static bool is_shard_name(const char *name, size_t *first) {
     return *first < SW_MAX_TRAJECTORIES && strcmp(name, expected) == 0;
 }
 
-bool sw_shard_write_header(sw_h5 *file, const sw_shelf *shelf, sw_shard shard,
-                           const sw_statistics *statistics, const char *renderer, sw_error *error) {
-    SW_AUTO_FREE char *settings = sw_json_format(shelf->settings, error);
-    return settings &&
+size_t sw_shard_bytes(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
+sw_renderer_name sw_renderer_name_of(const sw_renderer *renderer) {
+    sw_renderer_name name = {"none"};
+    if (renderer)
+        snprintf(name.text, sizeof name.text, "%s (%s)", sw_device_names[sw_renderer_device(renderer)],
+                 sw_renderer_hardware(renderer));
+    return name;
+}
+
+static sw_h5_shape summaries_of(sw_shard shard) {
+    return SW_H5_SHAPE(SW_H5_F32, shard.count, sizeof(sw_flight_summary) / sizeof(float));
+}
+
+bool sw_shard_write_header(sw_h5 *file, const sw_shelf *shelf, const sw_shard_header *header,
+                           sw_error *error) {
+    SW_AUTO_FREE char *settings = json_dumps(shelf->settings, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    const sw_shard *shard = &header->shard;
+    return (settings || sw_fail(error, SW_NO_MEMORY, "Out of memory.")) &&
            sw_h5_set(file, "/", "format_version", VERSION, &(int32_t){SW_CORPUS_VERSION}, error) &&
            sw_h5_set(file, "/", "scene_hash", WHOLE, &shelf->scene_hash, error) &&
-           sw_h5_set(file, "/", "first_trajectory", WHOLE, &shard.first, error) &&
-           sw_h5_set(file, "/", "trajectories", WHOLE, &shard.count, error) &&
-           sw_h5_set(file, "/", "frames", WHOLE, &statistics->frames, error) &&
-           sw_h5_set(file, "/", "statistics", CHANNELS, statistics->channel, error) &&
+           sw_h5_set(file, "/", "first_trajectory", WHOLE, &shard->first, error) &&
+           sw_h5_set(file, "/", "trajectories", WHOLE, &shard->count, error) &&
+           sw_h5_set(file, "/", "frames", WHOLE, &shard->frames, error) &&
+           sw_h5_set(file, "/", "statistics", CHANNELS, header->statistics.channel, error) &&
+           sw_h5_set(file, "/", "summaries", summaries_of(*shard), header->summaries, error) &&
            sw_h5_set_text(file, "/", "settings", settings, error) &&
-           sw_h5_set_text(file, "/", "renderer", renderer, error);
+           sw_h5_set_text(file, "/", "renderer", header->renderer.text, error);
 }
 
 static bool check_origin(sw_h5 *file, const char *path, const sw_shelf *shelf, sw_error *error) {
@@ -60,32 +81,42 @@ static bool check_origin(sw_h5 *file, const char *path, const sw_shelf *shelf, s
     return sw_settings_match(settings, shelf->settings, path, error);
 }
 
-// Completes `shard`, whose `first` came from its name, and adds it to the totals.
-static bool count_shard(const sw_shelf *shelf, sw_shard *shard, size_t next_first, sw_inventory *inventory,
-                        sw_error *error) {
-    SW_AUTO_FREE char *path = sw_shard_path(shelf, shard->first, error);
+static bool refuse_misplaced(const char *path, sw_error *error) {
+    return sw_fail(error, SW_BAD_INPUT,
+                   "%s holds other trajectories than its name says, or the same as the shard before it; move "
+                   "it out of this corpus.",
+                   path);
+}
+
+bool sw_shard_read_header(const sw_shelf *shelf, size_t first, sw_shard_header *header, sw_error *error) {
+    SW_AUTO_FREE char *path = sw_shard_path(shelf, first, error);
     SW_AUTO(sw_h5) *file = path ? sw_h5_open(path, error) : nullptr;
-    uint64_t first;
-    sw_statistics statistics;
+    sw_shard *shard = &header->shard;
     if (!file || !check_origin(file, path, shelf, error) ||
-        !sw_h5_get(file, "/", "first_trajectory", WHOLE, &first, error) ||
+        !sw_h5_get(file, "/", "first_trajectory", WHOLE, &shard->first, error) ||
         !sw_h5_get(file, "/", "trajectories", WHOLE, &shard->count, error) ||
-        !sw_h5_get(file, "/", "frames", WHOLE, &statistics.frames, error) ||
-        !sw_h5_get(file, "/", "statistics", CHANNELS, statistics.channel, error))
+        !sw_h5_get(file, "/", "frames", WHOLE, &shard->frames, error))
         return false;
-    if (first != shard->first || shard->count == 0 || shard->count > next_first - first)
-        return sw_fail(
-            error, SW_BAD_INPUT,
-            "%s holds other trajectories than its name says, or the same as the next shard; move it "
-            "out of this corpus.",
-            path);
-    struct stat status;
-    shard->bytes = stat(path, &status) == 0 ? (size_t)status.st_size : 0;
-    shard->frames = statistics.frames;
-    inventory->trajectories += shard->count;
-    inventory->bytes += shard->bytes;
-    sw_statistics_merge(&inventory->statistics, &statistics);
+    if (shard->first != first || shard->count == 0 || shard->count > SW_MAX_SHARD_SIZE)
+        return refuse_misplaced(path, error);
+    shard->bytes = sw_shard_bytes(path);
+    header->statistics.frames = shard->frames;
+    SW_AUTO_FREE char *renderer = sw_h5_get_text(file, "/", "renderer", error);
+    if (!renderer) return false;
+    snprintf(header->renderer.text, sizeof header->renderer.text, "%s", renderer);
+    return sw_h5_get(file, "/", "statistics", CHANNELS, header->statistics.channel, error) &&
+           sw_h5_get(file, "/", "summaries", summaries_of(*shard), header->summaries, error);
+}
+
+bool sw_shard_list_add(sw_shard_list *list, sw_shard shard, sw_error *error) {
+    if (!SW_RESERVE(list->shards, list->capacity, list->count + 1, error)) return false;
+    list->shards[list->count++] = shard;
     return true;
+}
+
+void sw_shard_list_end(sw_shard_list *list) {
+    free(list->shards);
+    *list = (sw_shard_list){};
 }
 
 static int by_first(const void *a, const void *b) {
@@ -93,41 +124,77 @@ static int by_first(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static bool list_shards(const sw_shelf *shelf, sw_inventory *inventory, sw_error *error) {
+bool sw_shelf_list(const sw_shelf *shelf, sw_shard_list *list, sw_error *error) {
     SW_AUTO_FREE char *path = sw_shelf_path(shelf, error);
     if (!path) return false;
     SW_AUTO(DIR) *folder = opendir(path);
     if (!folder) return errno == ENOENT || sw_fail_system(error, "Cannot read the folder %s", path);
-    size_t capacity = 0, first;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (!is_shard_name(entry->d_name, &first)) continue;
-        if (!SW_RESERVE(inventory->shards, capacity, inventory->count + 1, error)) return false;
-        inventory->shards[inventory->count++] = (sw_shard){first};
+    size_t first;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (is_shard_name(entry->d_name, &first) && !sw_shard_list_add(list, (sw_shard){first}, error))
+            return false;
+    if (list->shards) qsort(list->shards, list->count, sizeof(sw_shard), by_first);
+    return true;
+}
+
+bool sw_inventory_add(sw_inventory *inventory, const sw_shelf *shelf, size_t first, sw_error *error) {
+    sw_shard_header header;
+    sw_shard_list *list = &inventory->list;
+    if (!sw_shard_read_header(shelf, first, &header, error)) return false;
+    if (list->count > 0 && sw_shard_end(list->shards[list->count - 1]) > first) {
+        SW_AUTO_FREE char *path = sw_shard_path(shelf, first, error);
+        return path && refuse_misplaced(path, error);
     }
-    if (inventory->shards) qsort(inventory->shards, inventory->count, sizeof(sw_shard), by_first);
+    const size_t before = inventory->trajectories, count = header.shard.count;
+    if (!SW_RESERVE(inventory->summaries, inventory->summary_capacity, before + count, error) ||
+        !sw_shard_list_add(list, header.shard, error))
+        return false;
+    memcpy(inventory->summaries + before, header.summaries, count * sizeof *header.summaries);
+    inventory->trajectories += count;
+    inventory->bytes += header.shard.bytes;
+    sw_statistics_merge(&inventory->statistics, &header.statistics);
     return true;
 }
 
 bool sw_inventory_take(const sw_shelf *shelf, sw_inventory *inventory, sw_error *error) {
-    *inventory = (sw_inventory){};
-    if (!list_shards(shelf, inventory, error)) return false;
-    for (size_t i = 0; i < inventory->count; i++) {
-        const size_t next_first =
-            i + 1 < inventory->count ? inventory->shards[i + 1].first : SW_MAX_TRAJECTORIES;
-        if (!count_shard(shelf, &inventory->shards[i], next_first, inventory, error)) return false;
+    [[gnu::cleanup(sw_shard_list_end)]] sw_shard_list named = {};
+    if (!sw_shelf_list(shelf, &named, error)) return false;
+    for (size_t i = 0; i < named.count; i++)
+        if (!sw_inventory_add(inventory, shelf, named.shards[i].first, error)) return false;
+    return true;
+}
+
+void sw_inventory_end(sw_inventory *inventory) {
+    sw_shard_list_end(&inventory->list);
+    free(SW_TAKE(inventory->summaries));
+}
+
+bool sw_shards_missing(sw_shard wanted, const sw_shard_list *present, size_t size, sw_shard_list *missing,
+                       sw_error *error) {
+    const size_t end = sw_shard_end(wanted);
+    for (size_t at = wanted.first, next = 0; at < end;) {
+        const sw_shard ahead = next < present->count ? present->shards[next] : (sw_shard){end};
+        if (ahead.first <= at) {
+            if (at < sw_shard_end(ahead)) at = sw_shard_end(ahead);
+            next++;
+            continue;
+        }
+        const size_t count = sw_min_size(size - at % size, sw_min_size(ahead.first, end) - at);
+        if (!sw_shard_list_add(missing, (sw_shard){at, count}, error)) return false;
+        at += count;
     }
     return true;
 }
 
-void sw_inventory_end(sw_inventory *inventory) { free(SW_TAKE(inventory->shards)); }
-
 static bool begins_within(const char *name, const void *user) {
     const sw_shard *range = user;
     size_t first;
-    return is_shard_name(name, &first) && first >= range->first && first < range->first + range->count;
+    return is_shard_name(name, &first) && first >= range->first && first < sw_shard_end(*range);
 }
 
 void sw_shelf_tidy(const sw_shelf *shelf, sw_shard range) {
     SW_AUTO_FREE char *path = sw_shelf_path(shelf, &(sw_error){});
-    if (path) sw_drafts_remove_stale(path, begins_within, &range);
+    if (!path || !sw_is_folder(path)) return;
+    SW_LOCK_FOLDER(shelf->corpus);
+    sw_drafts_remove_stale(path, begins_within, &range);
 }

@@ -1,18 +1,25 @@
-// Writes flights, and the frames that are drawn for them, into shard files.
+// Writes flights and their frames into one shard file.
 #pragma once
 
-#include "datagen/frame_stream.h"
 #include "datagen/shard.h"
+#include "datagen/take.h"
 
-// Shards whose flights are flown and whose pictures are still to be drawn.
-typedef struct sw_wave {
-    const sw_shard *shards;
-    size_t shard_count;
-    sw_flight *const *flights; // of all the shards, in order
-} sw_wave;
+typedef struct sw_shard_writer sw_shard_writer;
 
-// Adds what it wrote to `result`. A shard that another process has finished meanwhile is left as it is.
-// `renderer` is nullptr for a corpus without pictures.
-[[nodiscard]] bool sw_wave_write(const sw_wave *wave, const sw_shelf *shelf,
-                                 const sw_corpus_settings *settings, sw_renderer *renderer,
-                                 const sw_work *work, sw_generate_result *result, sw_error *error);
+// `renderer` is the one that draws the pictures, or nullptr. The arguments must outlive the writer.
+[[nodiscard]] sw_shard_writer *sw_shard_writer_create(const sw_shelf *shelf, sw_shard shard,
+                                                      const sw_scene *scene,
+                                                      const sw_corpus_settings *settings,
+                                                      const sw_renderer *renderer, sw_error *error);
+
+// Removes the file unless it was committed.
+void sw_shard_writer_destroy(sw_shard_writer *self);
+SW_DEFINE_AUTO(sw_shard_writer, sw_shard_writer_destroy)
+
+// Takes come in order. The last row of the last flight ends the file.
+[[nodiscard]] bool sw_shard_writer_add(sw_shard_writer *self, const sw_take *take, sw_error *error);
+bool sw_shard_writer_is_full(const sw_shard_writer *self);
+
+// Syncs the file, names it, and fills in `written`. If another process has taken the name meanwhile, its
+// file stays and `written` is all zero.
+[[nodiscard]] bool sw_shard_writer_commit(sw_shard_writer *self, sw_shard *written, sw_error *error);

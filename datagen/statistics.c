@@ -1,5 +1,6 @@
 #include "datagen/statistics.h"
 
+#include "core/maths.h"
 #include "core/memory.h"
 
 #include <math.h>
@@ -14,6 +15,19 @@ static const struct group {
 
 enum { MIN, MAX, MEAN, DEVIATION, SCALE, MEASURES };
 static const char *const MEASURE_KEYS[MEASURES] = {"min", "max", "mean", "std", "scale"};
+
+sw_flight_summary sw_flight_summarise(const sw_flight *flight, const sw_scene *scene) {
+    float length = 0, longest_step = 0, nearest = sw_sdf_distance(scene->sdf, flight->pose->position);
+    for (const sw_pose *pose = flight->pose + 1; pose < flight->pose + flight->frames; pose++) {
+        const float step = sw_distance(pose[-1].position, pose->position);
+        length += step;
+        longest_step = fmaxf(longest_step, step);
+        nearest = fminf(nearest, sw_sdf_distance(scene->sdf, pose->position));
+    }
+    return (sw_flight_summary){flight->frames, length,
+                               length * SW_CONTROL_RATE / fmaxf(flight->frames - 1, 1),
+                               longest_step * SW_CONTROL_RATE, nearest - flight->episode.hull_radius};
+}
 
 // The pairwise update of Chan, Golub and LeVeque, which never subtracts large sums.
 void sw_statistics_merge(sw_statistics *total, const sw_statistics *part) {

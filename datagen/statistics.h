@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/json.h"
-#include "splatwing/sim.h"
+#include "splatwing/corpus.h"
 
 constexpr int SW_ACTION_VALUES = sizeof(sw_action) / sizeof(float);
 constexpr int SW_STATE_VALUES = sizeof(sw_state) / sizeof(float);
@@ -17,6 +17,8 @@ typedef struct sw_statistics {
     uint64_t frames;
     sw_channel channel[SW_CHANNELS]; // the action's, then the state's
 } sw_statistics;
+
+sw_flight_summary sw_flight_summarise(const sw_flight *flight, const sw_scene *scene);
 
 void sw_statistics_add_flight(sw_statistics *total, const sw_flight *flight);
 void sw_statistics_merge(sw_statistics *total, const sw_statistics *part);

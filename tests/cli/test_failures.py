@@ -74,7 +74,9 @@ def test_a_full_disk_keeps_whole_shards_and_resumes(scene, tmp_path):
     mount = f"mount -t tmpfs -o size={room} tmpfs disk"
     if subprocess.run([*mounted, mount], cwd=tmp_path, capture_output=True).returncode != 0:
         pytest.skip("this machine does not allow mounting a small disk")
-    words = command("generate", scene, "-o", disk, "--trajectories", 3, *QUICK, "--shard-size", 1, "--quiet")
+    words = command(
+        "generate", scene, "-o", disk, "--trajectories", 3, *QUICK, "--shard-size", 1, "--quiet", "--force"
+    )
     script = f'{mount}; "$@"; status=$?; cp -r disk saved; exit $status'
     done = subprocess.run([*mounted, script, "sh", *words], cwd=tmp_path, capture_output=True, text=True)
     assert "shard-00001.h5: No space left on device" in sentence(done)

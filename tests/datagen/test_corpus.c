@@ -111,25 +111,14 @@ TEST(reads_the_pictures_that_the_renderer_draws) {
     check_pictures(SW_IMAGES_JPEG, 35);
 }
 
-typedef struct rival {
-    sw_generate_def def;
-    bool has_run;
-} rival;
-
 // Runs when the first run has chosen its shards and has yet to write one.
-static bool run_rival(void *user, const char *stage, size_t, size_t) {
-    rival *self = user;
-    if (self->has_run || strcmp(stage, "Flying") != 0) return true;
-    self->has_run = true;
-    sw_corpus_destroy(generate(&self->def, nullptr));
-    return true;
-}
+static void run_rival(void *def, const sw_forecast *) { sw_corpus_destroy(generate(def, nullptr)); }
 
 TEST(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued) {
-    const sw_generate_def def = small_corpus("race", SW_IMAGES_NONE);
-    rival other = {def};
-    other.def.trajectories = 1;
-    SW_AUTO(sw_corpus) *corpus = generate(&def, &(sw_work){1, run_rival, &other});
+    sw_generate_def def = small_corpus("race", SW_IMAGES_NONE), other = def;
+    other.trajectories = 1;
+    def.on_forecast = run_rival;
+    SW_AUTO(sw_corpus) *corpus = generate(&def, &(sw_work){.user = &other});
     assert_int_equal(corpus->scenes->shard_count, 3);
     check_flights(corpus, def.trajectories);
 }
