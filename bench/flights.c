@@ -51,14 +51,18 @@ static bool fly_expert(const sw_task *task, const sw_scene *scene, int count, fi
 
 // A batch circles through the whole flight loop, and each drone starts again when its episode ends.
 static bool time_physics(const sw_task *task, double *steps_per_second, sw_error *error) {
-    constexpr int STEPS = 4000;
+    constexpr int STEPS = 2000;
+    constexpr int PLACES = 16;
     static sw_trial first[BATCH], trials[BATCH];
     static sw_action actions[BATCH];
     for (int i = 0; i < BATCH; i++) {
         sw_episode episode;
-        if (!sw_episode_draw(task, i, &episode, error) || !sw_trial_begin(task, &episode, &first[i], error))
+        if (i >= PLACES)
+            first[i] = first[i % PLACES];
+        else if (!sw_episode_draw(task, i, &episode, error) ||
+                 !sw_trial_begin(task, &episode, &first[i], error))
             return false;
-        trials[i] = first[i], actions[i] = (sw_action){{1, 0, 0}, 0.5f};
+        trials[i] = first[i], actions[i] = (sw_action){{1, 0, 0}, 0.25f + (float)i / BATCH};
     }
     const double began = cpu_seconds();
     for (int step = 0; step < STEPS; step++) {

@@ -56,6 +56,21 @@ static bool build_lattice(sw_lattice *lattice, const sw_sdf *depth, int stride, 
     return true;
 }
 
+static sw_airspace *flatten(const sw_grid *grid, const uint8_t *closed, const sw_work *work,
+                            sw_error *error) {
+    const sw_grid flat = {{grid->origin.x, grid->origin.y}, grid->voxel, {grid->size[0], grid->size[1], 1}};
+    const size_t columns = sw_grid_layer(grid);
+    SW_AUTO(sw_airspace) *shadow = SW_NEW(sw_airspace, 1, error);
+    SW_AUTO_FREE uint8_t *all_closed = SW_NEW(uint8_t, columns, error);
+    if (!shadow || !all_closed) return nullptr;
+    memset(all_closed, 1, columns);
+    for (int z = 0; z < grid->size[2]; z++)
+        for (size_t i = 0; i < columns; i++) all_closed[i] &= closed[z * columns + i];
+    shadow->depth = sw_sdf_create(&flat, all_closed, work, error);
+    return shadow->depth && build_lattice(&shadow->fine, shadow->depth, 1, work, error) ? SW_TAKE(shadow)
+                                                                                        : nullptr;
+}
+
 sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, sw_ground ground,
                                 float hull_radius, const sw_work *work, sw_error *error) {
     SW_AUTO(sw_airspace) *airspace = SW_NEW(sw_airspace, 1, error);
@@ -73,11 +88,13 @@ sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, sw_gr
     if (!airspace->depth || !build_lattice(&airspace->coarse, airspace->depth, stride, work, error) ||
         !build_lattice(&airspace->fine, airspace->depth, 1, work, error))
         return nullptr;
-    return SW_TAKE(airspace);
+    airspace->from_above = flatten(&sdf->grid, closed, work, error);
+    return airspace->from_above ? SW_TAKE(airspace) : nullptr;
 }
 
 void sw_airspace_destroy(sw_airspace *airspace) {
     if (!airspace) return;
+    sw_airspace_destroy(airspace->from_above);
     sw_sdf_destroy(airspace->depth);
     free(airspace->coarse.posts);
     free(airspace->fine.posts);

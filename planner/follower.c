@@ -18,7 +18,8 @@ constexpr float THROTTLE_SHARE = 0.55f;  // of the greatest acceleration, for ga
 constexpr float LOOK_DISTANCE = 0.5f;    // m ahead along the path...
 constexpr float LOOK_TIME = 0.4f;        // ...and this many seconds more
 constexpr float FULL_SPEED_ANGLE = 0.5f; // rad between the nose and where it should look
-constexpr float STANDSTILL_ANGLE = 1;    // rad
+constexpr float CREEP_ANGLE = 1;         // rad
+constexpr float TURNING_CREEP = 0.1f;    // m/s: a learner that is shown standing still learns to stall
 
 bool sw_follower_begin(sw_follower *follower, const sw_vehicle *vehicle, const sw_pilot *pilot,
                        sw_error *error) {
@@ -58,8 +59,9 @@ static sw_vec3 wanted_acceleration(const sw_follower *follower, const sw_drone *
     const float later = here.along + (speed + later_speed) / 2 * follower->reaction;
     const sw_vec3 bend = sw_route_at(route, later).curvature;
     const float read_at = later + later_speed / SPEED_GAIN;
-    const float wanted_speed = sw_min(pace * sw_route_at(route, read_at).speed,
-                                      sw_stopping_speed(&follower->pilot, stop_at - read_at));
+    const float planned =
+        sw_min(sw_route_at(route, read_at).speed, sw_stopping_speed(&follower->pilot, stop_at - read_at));
+    const float wanted_speed = sw_max(pace * planned, sw_min(planned, TURNING_CREEP));
     const float throttle =
         sw_min(SPEED_GAIN * (wanted_speed - later_speed), THROTTLE_SHARE * follower->pilot.max_acceleration);
 
@@ -101,8 +103,7 @@ sw_action sw_follower_steer(sw_follower *follower, const sw_drone *drone, float 
         const sw_vec3 look =
             gaze(&follower->route, drone->pose.position, follower->progress, sw_length(drone->velocity));
         angle = bearing(sw_unrotate(heading, look));
-        const float pace =
-            sw_clamp((STANDSTILL_ANGLE - fabsf(angle)) / (STANDSTILL_ANGLE - FULL_SPEED_ANGLE), 0, 1);
+        const float pace = sw_clamp((CREEP_ANGLE - fabsf(angle)) / (CREEP_ANGLE - FULL_SPEED_ANGLE), 0, 1);
         acceleration = wanted_acceleration(follower, drone, pace, stop_at);
     }
     ease_velocity(follower, drone, acceleration);

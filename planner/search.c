@@ -15,12 +15,16 @@ constexpr float CLIMB_PRICE = 1.5f;  // a metre up or down counts as this many
 // A pilot's way need not be the very cheapest, and an eager search visits far fewer nodes.
 constexpr float PILOT_EAGERNESS = 1.2f;
 
-enum : uint32_t { START, GOAL }; // the two nodes that are not posts
+// Nor need the shortest, by this much, before it is pulled taut.
+constexpr float SHORTEST_EAGERNESS = 1.005f;
+
+enum : uint32_t { START, GOAL, NONE = UINT32_MAX }; // the first two are the nodes that are not posts
 
 typedef struct node {
     sw_vec3 position;
-    float depth; // m inside the airspace
-    float price; // of a metre flown here
+    float depth;     // m inside the airspace
+    float price;     // of a metre flown here
+    float remaining; // no more than the cost on to the goal; NaN until it is needed
     int cell[3];
     uint32_t parent, neighbour; // the best of all, perhaps out of sight, and the best that is next to it
     float cost, neighbour_cost; // from the start, by way of each
@@ -46,7 +50,10 @@ typedef struct search {
     size_t slot_count; // a power of two
     candidate *queue;  // a binary heap, cheapest first
     size_t queue_count, queue_capacity;
-    bool gave_up; // on some way, for its length
+    bool gave_up;         // on some way, for its length
+    struct search *guide; // back from the goal through the airspace seen from above, or nullptr
+    sw_error *error;
+    bool failed; // memory ran out
 } search;
 
 static void release(search *s) {
@@ -123,6 +130,7 @@ static uint32_t add_node(search *s, sw_vec3 position, float depth, const int vox
     s->nodes[s->node_count] = (node){.position = position,
                                      .depth = depth,
                                      .price = price_at(s->query->trip, position),
+                                     .remaining = NAN,
                                      .cell = {voxel[0] / stride, voxel[1] / stride, voxel[2] / stride},
                                      .cost = INFINITY,
                                      .neighbour_cost = INFINITY};
@@ -152,6 +160,26 @@ static bool in_sight(const search *s, const node *a, const node *b) {
 
 // ---- The search
 
+static uint32_t settle_next(search *s);
+
+// The way seen from above, which is never longer and knows of walls. The guide searches only as far as it is
+// asked.
+static float guided_length(search *s, sw_vec3 from) {
+    search *guide = s->guide;
+    int column[3];
+    sw_voxel_near(&guide->query->airspace->depth->grid, from, column);
+    const size_t cell = sw_index_in(guide->lattice->size, column);
+    uint32_t found = slot_of(guide, cell)->node;
+    while (found == START || !guide->nodes[found].settled) {
+        if (settle_next(guide) == NONE) {
+            s->failed |= guide->failed;
+            return INFINITY;
+        }
+        if (found == START) found = slot_of(guide, cell)->node;
+    }
+    return sqrtf(sw_square(guide->nodes[found].cost) + sw_square(from.z - s->nodes[GOAL].position.z));
+}
+
 static void relax(search *s, uint32_t from_index, uint32_t to_index) {
     const sw_query *query = s->query;
     const node *from = &s->nodes[from_index], *parent = &s->nodes[from->parent];
@@ -164,13 +192,19 @@ static void relax(search *s, uint32_t from_index, uint32_t to_index) {
     if (direct < to->neighbour_cost) to->neighbour = from_index, to->neighbour_cost = direct;
     if (cost >= to->cost) return;
 
-    const float remaining = effort(query, to->position, s->nodes[GOAL].position);
-    if (cost + remaining > query->longest) {
-        s->gave_up = true;
+    if (isnan(to->remaining))
+        to->remaining = s->guide && to_index != GOAL ? guided_length(s, to->position)
+                                                     : effort(query, to->position, s->nodes[GOAL].position);
+    const float remaining = to->remaining;
+    if (remaining == INFINITY || cost + remaining > query->longest) {
+        s->gave_up |= isfinite(query->longest);
         return;
     }
     to->parent = query->trip ? from_index : from->parent, to->cost = cost;
-    push(s, (candidate){cost + remaining * (query->trip ? PILOT_EAGERNESS : 1), to_index});
+    push(s, (candidate){cost + remaining * (query->trip ? PILOT_EAGERNESS
+                                            : s->guide  ? SHORTEST_EAGERNESS
+                                                        : 1),
+                        to_index});
 }
 
 static void expand(search *s, uint32_t index) {
@@ -213,21 +247,34 @@ static bool trace_back(const search *s, sw_path *way, sw_error *error) {
     return true;
 }
 
-static bool run(search *s, sw_vec3 start, sw_vec3 goal, sw_path *way, sw_error *error) {
-    if (!make_room(s, error)) return false;
+static bool begin(search *s, sw_vec3 start, sw_vec3 goal) {
+    if (!make_room(s, s->error)) return false;
     add_end(s, start);
     add_end(s, goal);
     s->nodes[START].cost = 0;
     push(s, (candidate){0, START});
-    while (s->queue_count > 0) {
+    return true;
+}
+
+// NONE when no node is left, or on a failure.
+static uint32_t settle_next(search *s) {
+    while (s->queue_count > 0 && !s->failed) {
         const uint32_t index = pop(s);
         if (s->nodes[index].settled) continue;
         settle(s, &s->nodes[index]);
-        if (index == GOAL) return trace_back(s, way, error);
-        if (!make_room(s, error)) return false;
-        expand(s, index);
+        s->failed = !make_room(s, s->error);
+        if (s->failed) break;
+        if (index != GOAL) expand(s, index);
+        return index;
     }
-    return true;
+    return NONE;
+}
+
+static bool run(search *s, sw_vec3 start, sw_vec3 goal, sw_path *way) {
+    if (!begin(s, start, goal)) return false;
+    for (uint32_t index; (index = settle_next(s)) != NONE;)
+        if (index == GOAL) return trace_back(s, way, s->error);
+    return !s->failed;
 }
 
 // Moves an end of the way into the airspace. False if something solid is in between.
@@ -242,11 +289,15 @@ bool sw_search(const sw_query *query, sw_path *way, sw_error *error) {
     *way = (sw_path){};
     sw_vec3 start = query->start, goal = query->goal;
     if (!enter(query->airspace, &start) || !enter(query->airspace, &goal)) return true;
+    const sw_query back = {query->airspace->from_above, .longest = query->longest};
+    [[gnu::cleanup(release)]] search guide = {&back, &back.airspace->fine, .error = error};
+    if (!query->trip && !begin(&guide, (sw_vec3){goal.x, goal.y}, (sw_vec3){start.x, start.y})) return false;
     // The coarse lattice can miss a crooked slit, so only the fine one may say that there is no way at all.
     const sw_lattice *lattices[] = {&query->airspace->coarse, &query->airspace->fine};
     for (size_t i = query->is_fine; i < SW_COUNT(lattices); i++) {
-        [[gnu::cleanup(release)]] search s = {query, lattices[i]};
-        if (!run(&s, start, goal, way, error)) return false;
+        [[gnu::cleanup(release)]] search s = {query, lattices[i], .guide = query->trip ? nullptr : &guide,
+                                              .error = error};
+        if (!run(&s, start, goal, way)) return false;
         if (way->count > 0 || s.gave_up) break;
     }
     return true;

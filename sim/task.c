@@ -21,7 +21,7 @@ sw_task_def sw_task_def_default(void) {
     return (sw_task_def){
         .purpose = SW_PURPOSE_CORPUS,
         .min_length = 3,
-        .max_length = 10,
+        .max_length = 9,
         .vehicle = sw_vehicle_default(),
         .pilot = sw_pilot_default(),
         .rules = sw_rules_default(),

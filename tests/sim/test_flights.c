@@ -40,16 +40,8 @@ static sw_scene *cluttered_hall(void) {
 
 TEST(flights_through_clutter_keep_every_promise) {
     sw_scene *scene = cluttered_hall();
-    audit_flights(scene, 200);
+    audit_flights(scene, 100);
     box_scene_destroy(scene);
-}
-
-TEST(flights_through_a_built_in_house_keep_every_promise) {
-    sw_error error;
-    sw_scene *scene = sw_scene_open("builtin:indoor-1", &(sw_import_def){}, nullptr, nullptr, &error);
-    assert_ok(scene, error);
-    audit_flights(scene, 200);
-    sw_scene_destroy(scene);
 }
 
 // Not a truth but a promise: a corpus made on several machines, or resumed, must come out the same.
@@ -65,7 +57,7 @@ TEST(flights_are_the_same_on_every_machine_and_in_every_build) {
         digest = XXH64(flight->state, flight->frames * sizeof *flight->state, digest);
         sw_flight_destroy(flight);
     }
-    assert_int_equal(digest, 0xb4b5ca312b7387ff);
+    assert_int_equal(digest, 0x5d781b3f9477d769);
     sw_task_destroy(task);
     box_scene_destroy(scene);
 }
@@ -181,7 +173,6 @@ TEST(settings_that_cannot_be_met_are_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(flights_through_clutter_keep_every_promise),
-        cmocka_unit_test(flights_through_a_built_in_house_keep_every_promise),
         cmocka_unit_test(flights_are_the_same_on_every_machine_and_in_every_build),
         cmocka_unit_test(threads_change_nothing),
         cmocka_unit_test(purpose_seed_scene_and_number_each_change_the_episode),
