@@ -15,7 +15,7 @@ constexpr int BATCH = 256;
 static int flight_count = 1000;
 
 typedef struct figures {
-    int flights, rejected;
+    int flights, rejected, obstacles;
     double frames, spl, seconds;
     float least_gap, longest_rest;
 } figures;
@@ -28,9 +28,14 @@ static void add_flight(figures *sum, const sw_scene *scene, const sw_flight *fli
         const sw_vec3 position = flight->pose[row].position;
         if (row > 0) flown += sw_distance(flight->pose[row - 1].position, position);
         if (sw_length(flight->state[row].velocity) < AT_REST) rest += 1.f / SW_CONTROL_RATE;
-        sum->least_gap =
-            sw_min(sum->least_gap, sw_sdf_distance(scene->sdf, position) - flight->episode.hull_radius);
+        const sw_obstacles *obstacles = &flight->episode.obstacles;
+        float distance = sw_sdf_distance(scene->sdf, position);
+        for (int i = 0; i < obstacles->count; i++)
+            distance =
+                sw_min(distance, sw_script_distance(&obstacles->script[i], flight->time[row], position));
+        sum->least_gap = sw_min(sum->least_gap, distance - flight->episode.hull_radius);
     }
+    sum->obstacles += flight->episode.obstacles.count;
     sum->flights++, sum->rejected += flight->rejected, sum->frames += (double)flight->frames;
     sum->spl += sw_min(flight->episode.shortest_length / flown, 1);
     sum->longest_rest = sw_max(sum->longest_rest, rest);
@@ -87,6 +92,7 @@ static bool measure(const char *source, const sw_task_def *def, sw_error *error)
                "rest %.2f s, %.0f flights/s, %.1fM physics steps/s\n",
                source, scene->navigable_area, sum.flights, sum.rejected, sum.spl / count, sum.frames / count,
                sum.least_gap, sum.longest_rest, count / sum.seconds, steps_per_second / 1e6);
+    if (measured && sum.obstacles) printf("  %.1f moving obstacles each\n", (double)sum.obstacles / count);
     sw_task_destroy(task);
     sw_scene_destroy(scene);
     return measured;

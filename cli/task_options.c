@@ -56,6 +56,8 @@ static const sw_option OPTIONS[] = {
     {"vary-drag", "SHARE", "likewise", SW_OPTION_REAL, &options.drag, 0, 1},
     {"vary-camera", "CM,DEG", "shift and turn its mount by up to this", SW_OPTION_REALS, options.camera, 0,
      10},
+    {"obstacles", "N", "people and things that move, up to 8", SW_OPTION_WHOLE, &options.obstacles, 0,
+     SW_MAX_OBSTACLES},
     {},
 };
 

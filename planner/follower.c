@@ -14,7 +14,6 @@ constexpr float YAW_GAIN = 2.5f;      // 1/s
 constexpr float EASING_DELAY = 0.07f; // s by which keeping commands smooth delays them
 
 constexpr float REJOIN_SPEED = 0.5f;     // m/s back to the path, at most
-constexpr float THROTTLE_SHARE = 0.55f;  // of the greatest acceleration, for gathering speed
 constexpr float LOOK_DISTANCE = 0.5f;    // m ahead along the path...
 constexpr float LOOK_TIME = 0.4f;        // ...and this many seconds more
 constexpr float FULL_SPEED_ANGLE = 0.5f; // rad between the nose and where it should look
@@ -62,8 +61,8 @@ static sw_vec3 wanted_acceleration(const sw_follower *follower, const sw_drone *
     const float planned =
         sw_min(sw_route_at(route, read_at).speed, sw_stopping_speed(&follower->pilot, stop_at - read_at));
     const float wanted_speed = sw_max(pace * planned, sw_min(planned, TURNING_CREEP));
-    const float throttle =
-        sw_min(SPEED_GAIN * (wanted_speed - later_speed), THROTTLE_SHARE * follower->pilot.max_acceleration);
+    const float throttle = sw_min(SPEED_GAIN * (wanted_speed - later_speed),
+                                  SW_THROTTLE_SHARE * follower->pilot.max_acceleration);
 
     const sw_vec3 rejoin =
         sw_shorten(sw_scale(sw_sub(here.position, drone->pose.position), POSITION_GAIN), REJOIN_SPEED);

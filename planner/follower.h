@@ -3,6 +3,8 @@
 
 #include "planner/route.h"
 
+constexpr float SW_THROTTLE_SHARE = 0.55f; // of the greatest acceleration, for gathering speed
+
 struct sw_follower {
     sw_pilot pilot;
     float vehicle_lag; // s, the time constant with which the drone follows a velocity command

@@ -1,9 +1,11 @@
 #include "planner/pilot.h"
 
 #include "core/ranges.h"
+#include "planner/script.h"
 
 constexpr float SAFE_GAP = 0.08f;     // m
 constexpr float WANTED_DEPTH = 0.15f; // m
+constexpr float LANE_GAP = 0.45f;     // m
 constexpr float EASY_SLOPE = 0.2f;    // m of climb, or of distance gained from a wall, for each metre flown
 
 sw_pilot sw_pilot_default(void) {
@@ -49,6 +51,18 @@ static float wanted_height(const sw_trip *trip, float from_start, float from_goa
     return sw_clamp(trip->pilot->cruise_height, lowest, highest);
 }
 
+static sw_vec3 out_of_lanes(const sw_trip *trip, sw_vec3 point) {
+    sw_vec3 move = {};
+    for (int i = 0; i < trip->shunned_count; i++) {
+        const sw_script *script = &trip->shunned[i];
+        const sw_vec3 apart = sw_script_apart(script, sw_lane_nearest(script, point), point);
+        const float lack = script->radius + trip->airspace->hull_radius + LANE_GAP - sw_length(apart);
+        if (lack > 0)
+            move = sw_add_scaled(move, sw_length(apart) > 0 ? sw_unit(apart) : (sw_vec3){0, 0, 1}, lack);
+    }
+    return move;
+}
+
 sw_shortfall sw_trip_shortfall(const sw_trip *trip, sw_vec3 point) {
     const sw_trip_end *start = &trip->start, *goal = &trip->goal;
     const float from_start = sw_distance(point, start->position),
@@ -61,5 +75,5 @@ sw_shortfall sw_trip_shortfall(const sw_trip *trip, sw_vec3 point) {
     const float real_gap = sw_airspace_gap(trip->airspace, point);
     return (sw_shortfall){sw_max(gap - real_gap, 0), sw_max(sw_min(gap, SAFE_GAP) - real_gap, 0),
                           sw_max(depth - sw_airspace_depth(trip->airspace, point), 0),
-                          isfinite(too_low) ? too_low : 0};
+                          isfinite(too_low) ? too_low : 0, out_of_lanes(trip, point)};
 }

@@ -79,13 +79,13 @@ static void set_speeds(const sw_airspace *airspace, const sw_pilot *pilot, sw_st
     stations[count - 1].speed = stations[count - 2].speed; // sw_route_at lands, however slow the approach
 }
 
-bool sw_route_plan(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot, sw_vec3 start,
-                   sw_vec3 goal, sw_error *error) {
-    const sw_trip trip = sw_trip_between(airspace, pilot, start, goal);
+bool sw_route_plan(sw_route *route, const sw_trip *trip, sw_error *error) {
+    const sw_vec3 start = trip->start.position, goal = trip->goal.position;
     SW_AUTO_PATH path = {};
-    if (!sw_search(&(sw_query){airspace, start, goal, &trip, INFINITY}, &path, error)) return false;
+    if (!sw_search(&(sw_query){trip->airspace, start, goal, trip, INFINITY}, &path, error)) return false;
     if (path.count == 0) return sw_fail_out_of_reach(start, goal, error);
-    return sw_path_smooth(&trip, &path, error) && sw_route_along(route, airspace, pilot, &path, error);
+    return sw_path_smooth(trip, &path, error) &&
+           sw_route_along(route, trip->airspace, trip->pilot, &path, error);
 }
 
 bool sw_route_along(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot, sw_path *path,

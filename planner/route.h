@@ -2,6 +2,7 @@
 #pragma once
 
 #include "planner/path.h"
+#include "planner/pilot.h"
 
 // How to fly at one point of the path.
 typedef struct sw_station {
@@ -19,8 +20,7 @@ typedef struct sw_route {
 } sw_route;
 
 // Replaces the route, which is all zero at first. On failure it is left as it was.
-[[nodiscard]] bool sw_route_plan(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot,
-                                 sw_vec3 start, sw_vec3 goal, sw_error *error);
+[[nodiscard]] bool sw_route_plan(sw_route *route, const sw_trip *trip, sw_error *error);
 
 // Likewise along an evenly spaced path, whose points it takes. With no airspace, gaps do not slow it.
 [[nodiscard]] bool sw_route_along(sw_route *route, const sw_airspace *airspace, const sw_pilot *pilot,

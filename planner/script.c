@@ -42,10 +42,34 @@ sw_pose sw_script_pose(const sw_script *script, float time) {
                      sw_quat_about((sw_vec3){0, 0, 1}, sw_atan2(onwards.y, onwards.x) + SW_PI * half_turns)};
 }
 
-float sw_script_distance_at(const sw_script *script, sw_vec3 centre, sw_vec3 point) {
+sw_vec3 sw_script_apart(const sw_script *script, sw_vec3 centre, sw_vec3 point) {
+    const float reach = script->height / 2 - script->radius;
     sw_vec3 apart = sw_sub(point, centre);
-    apart.z = sw_max(fabsf(apart.z) - (script->height / 2 - script->radius), 0);
-    return sw_length(apart) - script->radius;
+    apart.z -= sw_clamp(apart.z, -reach, reach);
+    return apart;
+}
+
+float sw_script_distance_at(const sw_script *script, sw_vec3 centre, sw_vec3 point) {
+    return sw_length(sw_script_apart(script, centre, point)) - script->radius;
+}
+
+// Looks along the curve, then twice more round the best place so far.
+sw_vec3 sw_lane_nearest(const sw_script *script, sw_vec3 point) {
+    constexpr int EITHER_SIDE = 3;
+    float best = 0.5f, least = INFINITY, spacing = 0.5f / EITHER_SIDE;
+    for (int look = 0; look < 3; look++, spacing /= 2 * EITHER_SIDE) {
+        const float middle = best;
+        for (int i = -EITHER_SIDE; i <= EITHER_SIDE; i++) {
+            const float share = sw_clamp(middle + spacing * i, 0, 1);
+            const sw_vec3 apart = sw_script_apart(script, sw_script_point(script, share), point);
+            if (sw_dot(apart, apart) < least) least = sw_dot(apart, apart), best = share;
+        }
+    }
+    return sw_script_point(script, best);
+}
+
+float sw_lane_distance(const sw_script *script, sw_vec3 point) {
+    return sw_script_distance_at(script, sw_lane_nearest(script, point), point);
 }
 
 float sw_script_distance(const sw_script *script, float time, sw_vec3 point) {

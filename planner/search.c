@@ -9,6 +9,7 @@
 constexpr float GAP_PRICE = 6;       // 1/m^2
 constexpr float SAFETY_PRICE = 1000; // 1/m^2
 constexpr float DEPTH_PRICE = 100;   // 1/m^2
+constexpr float LANE_PRICE = 40;     // 1/m^2
 constexpr float HEIGHT_PRICE = 0.6f; // 1/m^2
 constexpr float CLIMB_PRICE = 1.5f;  // a metre up or down counts as this many
 
@@ -116,7 +117,8 @@ static float price_at(const sw_trip *trip, sw_vec3 point) {
     if (!trip) return 1;
     const sw_shortfall lack = sw_trip_shortfall(trip, point);
     return 1 + GAP_PRICE * sw_square(lack.gap) + SAFETY_PRICE * sw_square(lack.safety) +
-           DEPTH_PRICE * sw_square(lack.depth) + HEIGHT_PRICE * sw_square(lack.height);
+           DEPTH_PRICE * sw_square(lack.depth) + HEIGHT_PRICE * sw_square(lack.height) +
+           LANE_PRICE * sw_dot(lack.lanes, lack.lanes);
 }
 
 static float effort(const sw_query *query, sw_vec3 from, sw_vec3 to) {

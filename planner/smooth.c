@@ -6,6 +6,7 @@ constexpr double BENDING = 0.3;       // m^2
 constexpr float GAP_SPRING = 12;      // 1/m^2
 constexpr float SAFETY_SPRING = 2000; // 1/m^2
 constexpr float DEPTH_SPRING = 150;   // 1/m^2
+constexpr float LANE_SPRING = 100;    // 1/m^2
 constexpr float HEIGHT_SPRING = 1.5f; // 1/m^2
 constexpr float LONGEST_MOVE = 0.06f; // m in one step, far less than any obstacle
 constexpr float SLOPE_SPAN = 0.08f;   // m either side of a point
@@ -48,6 +49,8 @@ static row surroundings(const sw_trip *trip, sw_vec3 point, sw_vec3 tangent) {
         force = sw_add_scaled(force, wide_gradient(walls[i].field, point), walls[i].spring * walls[i].lack);
         stiffness += walls[i].spring * (1 + walls[i].lack / SLOPE_SPAN);
     }
+    if (sw_dot(lack.lanes, lack.lanes) > 0)
+        force = sw_add_scaled(force, lack.lanes, LANE_SPRING), stiffness += LANE_SPRING;
     force = sw_add_scaled(force, tangent, -sw_dot(force, tangent));
     return (row){.diagonal = {stiffness, stiffness, stiffness + HEIGHT_SPRING},
                  .force = {force.x, force.y, force.z}};

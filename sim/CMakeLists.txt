@@ -1,1 +1,2 @@
-target_sources(splatwing PRIVATE chance.c episode.c flight.c json.c observe.c task.c trial.c vehicles.c)
+target_sources(splatwing PRIVATE chance.c episode.c flight.c json.c looks.c observe.c obstacles.c
+               task.c trial.c vehicles.c)

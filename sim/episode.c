@@ -1,10 +1,9 @@
 // A start is drawn evenly from the flyable space, then a goal evenly from the part of it that is in range.
 // The start is kept while goals are tried: drawing both anew would favour the middles of large spaces.
 #include "core/ranges.h"
-#include "planner/script.h"
 #include "planner/search.h"
 #include "sim/chance.h"
-#include "sim/task.h"
+#include "sim/obstacles.h"
 
 #include <inttypes.h>
 #include <xxhash.h>
@@ -62,9 +61,18 @@ static bool draw_ends(const sw_task *task, sw_random *random, sw_episode *episod
         def->min_length, def->max_length, bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
 }
 
-sw_expert *sw_episode_expert(const sw_task *task, const sw_episode *episode, sw_error *error) {
+// It does not yet know of moving obstacles.
+static sw_expert *plan_ahead(const sw_task *task, const sw_episode *episode, sw_error *error) {
     return sw_expert_create(task->airspace, &task->def.vehicle, &task->def.pilot, episode->start.position,
                             episode->goal, error);
+}
+
+sw_expert *sw_episode_expert(const sw_task *task, const sw_episode *episode, sw_error *error) {
+    SW_AUTO(sw_expert) *expert =
+        sw_episode_check(task, episode, error) ? plan_ahead(task, episode, error) : nullptr;
+    return expert && sw_expert_mind(expert, episode->obstacles.script, episode->obstacles.count, error)
+               ? SW_TAKE(expert)
+               : nullptr;
 }
 
 sw_expert *sw_episode_draw_with_expert(const sw_task *task, uint64_t number, int attempt, sw_episode *episode,
@@ -76,13 +84,15 @@ sw_expert *sw_episode_draw_with_expert(const sw_task *task, uint64_t number, int
     *episode = (sw_episode){task->scene->hash, def->vehicle.hull_radius};
     if (!draw_ends(task, &random, episode, error)) return nullptr;
     sw_draw_variation(def, seed, episode);
-    sw_expert *expert = sw_episode_expert(task, episode, error);
+    SW_AUTO(sw_expert) *expert = plan_ahead(task, episode, error);
     if (!expert) return nullptr;
+    sw_place_obstacles(task, expert, seed, &episode->obstacles);
+    if (!sw_expert_mind(expert, episode->obstacles.script, episode->obstacles.count, error)) return nullptr;
     random = sw_chance_of(seed, SW_TOPIC_START);
     const float turn = sw_random_between(&random, -1, 1) * def->disturbance.start_turn;
     episode->start.orientation =
         sw_quat_mul(sw_quat_about((sw_vec3){0, 0, 1}, turn), sw_expert_start_heading(expert));
-    return expert;
+    return SW_TAKE(expert);
 }
 
 bool sw_episode_draw(const sw_task *task, uint64_t number, sw_episode *episode, sw_error *error) {
@@ -128,12 +138,9 @@ static bool check_variation(const sw_episode *episode, sw_error *error) {
         SW_RANGE(&episode->upset, drag_change, -1, 1),
         {"camera_shift", sw_length(episode->camera_shift), 0, 1},
         {"camera_turn", sw_length(episode->camera_turn), 0, SW_PI},
-        SW_RANGE(episode, obstacles.count, 0, SW_MAX_OBSTACLES),
     };
-    if (!sw_check_ranges("episode", ranges, SW_COUNT(ranges), error)) return false;
-    for (int i = 0; i < episode->obstacles.count; i++)
-        if (!sw_script_check(&episode->obstacles.script[i], error)) return false;
-    return true;
+    return sw_check_ranges("episode", ranges, SW_COUNT(ranges), error) &&
+           sw_obstacles_check(&episode->obstacles, error);
 }
 
 bool sw_episode_check(const sw_task *task, const sw_episode *episode, sw_error *error) {
@@ -156,5 +163,8 @@ bool sw_episode_make(const sw_task *task, sw_pose start, sw_vec3 goal, sw_episod
     const uint64_t ends = XXH3_64bits((sw_vec3[]){start.position, goal}, sizeof(sw_vec3[2]));
     const uint64_t seed = sw_random_stream(def->purpose, def->seed, task->scene->hash, ends).state;
     sw_draw_variation(def, seed, episode);
-    return true;
+    if (def->conditions.obstacles == 0) return true;
+    SW_AUTO(sw_expert) *expert = plan_ahead(task, episode, error);
+    if (expert) sw_place_obstacles(task, expert, seed, &episode->obstacles);
+    return expert != nullptr;
 }

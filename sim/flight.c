@@ -1,5 +1,6 @@
 // Recording the expert's flights, and flying recorded ones again. Both step the loop of trial.c.
 #include "core/error.h"
+#include "planner/script.h"
 #include "sim/chance.h"
 #include "sim/task.h"
 
@@ -59,9 +60,12 @@ static sw_action pushed(const sw_task *task, const sw_trial *trial, sw_action ac
     constexpr float CALM_AT_GOAL = 0.4f; // m
     const sw_task_def *def = &task->def;
     const sw_vec3 position = trial->drone.pose.position;
-    const float room = sw_min(sw_min(sw_trial_clearance(task, trial),
-                                     sw_airspace_depth(task->airspace, position) + def->rules.bounds_slack),
-                              sw_distance(position, trial->episode.goal) - CALM_AT_GOAL);
+    const sw_obstacles *obstacles = &trial->episode.obstacles;
+    float room =
+        sw_min(sw_trial_clearance(task, trial), sw_distance(position, trial->episode.goal) - CALM_AT_GOAL);
+    room = sw_min(room, sw_airspace_depth(task->airspace, position) + def->rules.bounds_slack);
+    for (int i = 0; i < obstacles->count; i++)
+        room = sw_min(room, sw_lane_distance(&obstacles->script[i], position) - def->vehicle.hull_radius);
     const float caution = 1 + 3 * def->conditions.latency; // what is on its way cannot be called back
     const float strength =
         sw_clamp((room - NO_ROOM) / (AMPLE_ROOM - NO_ROOM) / caution, 0, def->disturbance.push);

@@ -139,7 +139,8 @@ sw_drone sw_trial_foresee(const sw_task *task, const sw_trial *trial) {
 bool sw_trial_label(const sw_task *task, const sw_trial *trial, sw_expert *expert, sw_action *action,
                     sw_error *error) {
     const sw_drone drone = sw_trial_foresee(task, trial);
-    if (!sw_expert_act(expert, &drone, action, error)) return false;
+    const float time = (float)(trial->steps + sw_latency_steps(&task->def)) / SW_CONTROL_RATE;
+    if (!sw_expert_act(expert, &drone, time, action, error)) return false;
     *action = sw_action_clip(*action, task->def.rules.max_speed, task->def.rules.max_yaw_rate);
     return true;
 }

@@ -94,6 +94,10 @@ typedef struct sw_expert sw_expert;
                                           sw_error *error);
 void sw_expert_destroy(sw_expert *expert);
 
+// Tells it of moving obstacles, before its first command. It waits for each, or goes round if that is
+// quicker.
+[[nodiscard]] bool sw_expert_mind(sw_expert *expert, const sw_script *scripts, int count, sw_error *error);
+
 // The smoothed path, with points about 0.1 m apart. Valid until the next sw_expert_act.
 const sw_path *sw_expert_path(const sw_expert *expert);
 
@@ -101,5 +105,6 @@ const sw_path *sw_expert_path(const sw_expert *expert);
 sw_quat sw_expert_start_heading(const sw_expert *expert);
 
 // The command for this drone; call it once for each control step. Far from its path, the expert plans anew.
-[[nodiscard]] bool sw_expert_act(sw_expert *expert, const sw_drone *drone, sw_action *action,
+// `time` is in s, on the obstacles' clock.
+[[nodiscard]] bool sw_expert_act(sw_expert *expert, const sw_drone *drone, float time, sw_action *action,
                                  sw_error *error);

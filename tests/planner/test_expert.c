@@ -43,7 +43,7 @@ static track *fly(const outing *plan) {
         flown->drones[flown->steps++] = drone;
         if (flown->steps == plan->jump_step) drone.pose.position = plan->jump_to;
         sw_action action;
-        assert_ok(sw_expert_act(expert, &drone, &action, &error), error);
+        assert_ok(sw_expert_act(expert, &drone, flown->steps / 50.f, &action, &error), error);
         assert_true(sw_drone_fly(&vehicle, scene->sdf, &drone, action));
         assert_between(box_scene_distance(HALL, plan->boxes, plan->box_count, drone.pose.position), 0.2, 3);
     }
