@@ -1,4 +1,6 @@
+#include "benchmark/contender.h"
 #include "cli/command.h"
+#include "cli/eval.h"
 #include "datagen/overview.h"
 #include "datagen/reader.h"
 #include "imaging/image.h"
@@ -6,6 +8,8 @@
 
 static const char *const WORLD = "builtin:indoor-0";
 constexpr size_t FLIGHTS = 4;
+constexpr int EPISODES = 8; // under each seed
+constexpr int MOST_STEPS = 1000;
 
 static const char *output = "splatwing-demo";
 
@@ -28,6 +32,25 @@ static bool save_pictures(const char *folder, const sw_scene *scene, const sw_wo
            save(sw_frame_sheet(corpus, number, FLIGHTS, error), "frames", report, error);
 }
 
+// examples/avoid_by_depth.c is built into this program, and here runs without a host.
+static json_t *fly_example(const sw_scene *scene, const sw_work *work, sw_error *error) {
+    sw_policy policy = {};
+    sw_policy_open(&policy, "");
+    SW_AUTO_FREE char *folder = sw_format(error, "%s/benchmark", output);
+    SW_AUTO(sw_contender) *contender =
+        folder ? sw_contender_open(&(sw_contender_def){"avoid_by_depth", .policy = &policy}, work, error)
+               : nullptr;
+    if (!contender) return nullptr;
+    sw_eval_def def = {folder, &WORLD, 1, .scenes = (const sw_scene *[]){scene},
+                       .settings = sw_eval_settings_for(contender)};
+    def.settings.modes[SW_MODE_IMAGE] = def.settings.modes[SW_MODE_FREE] = false;
+    def.settings.episodes = EPISODES, def.settings.task.rules.max_steps = MOST_STEPS;
+    def.settings.renderer = sw_options_renderer();
+    sw_eval_result result;
+    return sw_eval(contender, &def, work, &result, error) ? sw_report_benchmark(folder, &result, error)
+                                                          : nullptr;
+}
+
 static json_t *run(const sw_arguments *, const sw_work *work, sw_error *error) {
     SW_AUTO_FREE char *folder = sw_format(error, "%s/corpus", output);
     SW_AUTO(sw_scene) *scene = folder ? sw_scene_open(WORLD, nullptr, nullptr, work, error) : nullptr;
@@ -43,7 +66,11 @@ static json_t *run(const sw_arguments *, const sw_work *work, sw_error *error) {
     sw_generate_result result;
     if (!sw_corpus_generate(&def, work, &result, error)) return nullptr;
     json_auto_t *report = sw_report_run(folder, &result);
-    return save_pictures(folder, scene, work, report, error) ? json_incref(report) : nullptr;
+    if (!save_pictures(folder, scene, work, report, error)) return nullptr;
+    json_auto_t *benchmark = fly_example(scene, work, error);
+    if (sw_options.json) json_object_set(report, "benchmark", benchmark);
+    return json_object_set(report, "report", json_object_get(benchmark, "report")) == 0 ? json_incref(report)
+                                                                                        : nullptr;
 }
 
 static const sw_option_group OPTIONS = {
@@ -56,7 +83,7 @@ static const sw_option_group OPTIONS = {
 const sw_command sw_demo_command = {
     {.name = "demo",
      .usage = "[-o DIR]",
-     .summary = "Records a few flights in a built-in world, with pictures to look at.",
+     .summary = "Makes a small corpus in a built-in world, and a small benchmark with its report.",
      .example = "-o demo",
      .groups = {&OPTIONS, &sw_renderer_options, &sw_general_options}},
     run};

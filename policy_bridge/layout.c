@@ -35,14 +35,14 @@ bool sw_needs_pictures(const sw_needs *needs) { return needs->inputs & ~SW_INPUT
 
 size_t sw_row_bytes(const sw_needs *needs, sw_column column) {
     const size_t pixels = (size_t)needs->width * needs->height;
-    const int answer_values = needs->answer == SW_ANSWER_COMMANDS ? SW_COMMAND_VALUES : SW_WAYPOINT_VALUES;
+    const int answer_values = needs->answer == SW_ANSWER_COMMANDS ? SW_COMMAND_FLOATS : SW_WAYPOINT_FLOATS;
     const size_t bytes[SW_COLUMNS] = {
         [SW_COLUMN_LANE] = sizeof(int32_t),
         [SW_COLUMN_RESET] = 1,
         [SW_COLUMN_STEP] = sizeof(int32_t),
         [SW_COLUMN_SEED] = sizeof(uint64_t),
         [SW_COLUMN_GOAL_MASK] = 2 * sizeof(float),
-        [SW_COLUMN_STATE] = needs->inputs & SW_INPUT_STATE ? SW_STATE_VALUES * sizeof(float) : 0,
+        [SW_COLUMN_STATE] = needs->inputs & SW_INPUT_STATE ? SW_STATE_FLOATS * sizeof(float) : 0,
         [SW_COLUMN_RGB] = needs->inputs & SW_INPUT_RGB ? 3 * pixels : 0,
         [SW_COLUMN_RGB_HISTORY] = 3 * pixels * needs->history,
         [SW_COLUMN_GOAL_RGB] = needs->inputs & SW_INPUT_GOAL_RGB ? 3 * pixels : 0,

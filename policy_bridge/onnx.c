@@ -81,7 +81,7 @@ static bool fits(const input_kind *kind, sw_tensor *tensor, sw_needs *needs) {
     if (tensor->rank != 1 + (int)strlen(kind->axes)) return false;
     for (int axis = 1; axis < tensor->rank; axis++) {
         const char letter = kind->axes[axis - 1];
-        int32_t fixed = letter == 'S' ? SW_STATE_VALUES : letter - '0';
+        int32_t fixed = letter == 'S' ? SW_STATE_FLOATS : letter - '0';
         int32_t *need = letter == 'H'   ? &needs->height
                         : letter == 'W' ? &needs->width
                         : letter == 'N' ? &needs->history
@@ -124,7 +124,7 @@ static bool choose_output(model *self, const sw_tensors *all, const char *name) 
 }
 
 static int answer_values(const sw_needs *needs) {
-    return needs->answer == SW_ANSWER_COMMANDS ? SW_COMMAND_VALUES : SW_WAYPOINT_VALUES;
+    return needs->answer == SW_ANSWER_COMMANDS ? SW_COMMAND_FLOATS : SW_WAYPOINT_FLOATS;
 }
 
 static bool read_outputs(model *self, const sw_tensors *all, const char *path, sw_error *error) {

@@ -23,9 +23,9 @@ enum {
 enum { SW_ANSWER_COMMANDS, SW_ANSWER_WAYPOINTS };
 
 enum {
-    SW_STATE_VALUES = 13,  // velocity (3), angular velocity (3), vector to the goal (3), orientation (4)
-    SW_COMMAND_VALUES = 4, // forward, left and up in m/s, and the yaw rate in rad/s
-    SW_WAYPOINT_VALUES = 3 // forward, left and up in m from where the drone was asked
+    SW_STATE_FLOATS = 13,  // velocity (3), angular velocity (3), vector to the goal (3), orientation (4)
+    SW_COMMAND_FLOATS = 4, // forward, left and up in m/s, and the yaw rate in rad/s
+    SW_WAYPOINT_FLOATS = 3 // forward, left and up in m from where the drone was asked
 };
 
 // Zero gives each field's default.
@@ -38,9 +38,9 @@ typedef struct sw_needs {
     int32_t memory;         // floats of `memory`
     int32_t answer;         // SW_ANSWER_*; both are in the body frame, levelled to the horizon
     int32_t chunk;          // commands or waypoints in one answer; default 1
-    int32_t flown;          // how many of them are flown before it is asked again; default: all
-    float interval;         // s between them; default: one control step, and 0.25 s for waypoints
-    float rate;             // Hz at which it is asked, whatever `flown` says
+    int32_t flown;          // how many commands are flown before it is asked again; default: all
+    float interval;         // s between commands; default: one control step
+    float rate;             // Hz at which it is asked; default: by `flown`, and 5 for waypoints
     int32_t max_batch;      // episodes in one call; default: any number
 } sw_needs;
 

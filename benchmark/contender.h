@@ -1,0 +1,34 @@
+// The policy under test, and what it says of its training.
+#pragma once
+
+#include "benchmark/built_in.h"
+#include "core/json.h"
+#include "policy_bridge/bridge.h"
+#include "splatwing/corpus.h"
+
+struct sw_contender {
+    sw_contender_def def;
+    sw_built_in built_in;
+    sw_bridge *bridge;
+    sw_needs needs;     // with every default but the picture's size
+    uint64_t file_hash; // 0 if it has no file
+    json_t *manifest;   // of its corpus, or nullptr
+    sw_corpus_settings trained;
+    int capacity; // of the bridge's slots; 0 until they are made
+};
+SW_DEFINE_AUTO(sw_contender, sw_contender_destroy)
+
+// Starts it again after a fault, with no slots.
+[[nodiscard]] bool sw_contender_restart(sw_contender *contender, const sw_work *work, sw_error *error);
+
+// Hz. `policy_rate` is the setting.
+double sw_asking_rate(const sw_needs *needs, float policy_rate);
+
+// Its name, needs and inputs, as a run records them.
+json_t *sw_contender_to_json(const sw_contender *contender);
+
+// Sentences that name where the settings depart from its training or its needs.
+json_t *sw_contender_overrides(const sw_contender *contender, const sw_eval_settings *settings);
+
+// Whether its corpus has a scene with this value under `key`: true, false, or null if it names no corpus.
+json_t *sw_contender_has_seen(const sw_contender *contender, const char *key, const json_t *value);
