@@ -25,35 +25,54 @@ bool sw_sweep(const sw_sdf *sdf, sw_vec3 from, sw_vec3 to, float radius, float *
     return end_gap >= 0;
 }
 
-// One physics step for those of up to SW_LANES drones that are still clear.
-static void step_group(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count) {
-    sw_flier *moving[SW_LANES];
-    sw_drone *drones[SW_LANES];
-    sw_rotors commands[SW_LANES];
+// A ball in which the hull is known to be clear, which spares most sweeps.
+typedef struct haven {
+    sw_vec3 centre;
+    float radius; // m
+} haven;
+
+static bool shelters(const haven *known, sw_vec3 point) {
+    const sw_vec3 apart = sw_sub(point, known->centre);
+    return sw_dot(apart, apart) < sw_square(known->radius);
+}
+
+// One control step for up to SW_LANES drones.
+static void fly_group(const sw_vehicle *vehicle, const sw_sdf *sdf, const sw_step *step, sw_flier *fliers,
+                      int count) {
+    sw_drone *drones[SW_LANES], spare;
     const sw_upset *upsets[SW_LANES];
-    sw_vec3 from[SW_LANES];
-    int lanes = 0;
-    for (sw_flier *flier = fliers; flier < fliers + count; flier++) {
-        if (flier->touched) continue;
-        moving[lanes] = flier, drones[lanes] = flier->drone, from[lanes] = flier->drone->pose.position;
-        upsets[lanes] = &flier->upset;
-        commands[lanes++] = sw_drone_steer(vehicle, flier->drone, &flier->setpoint);
+    haven havens[SW_LANES];
+    for (int lane = 0; lane < count; lane++) {
+        drones[lane] = fliers[lane].drone, upsets[lane] = &fliers[lane].upset, fliers[lane].touched = false;
+        const sw_vec3 at = drones[lane]->pose.position;
+        havens[lane] = (haven){
+            at, sdf ? sw_max(sw_sdf_distance_inline(sdf, at) - vehicle->hull_radius, 0) / STEEPEST_SLOPE : 0};
     }
-    if (lanes == 0) return;
-    sw_lanes_advance(vehicle, drones, commands, upsets, lanes, 1.f / SW_PHYSICS_RATE);
-    for (int lane = 0; sdf && lane < lanes; lane++) {
-        sw_vec3 *position = &drones[lane]->pose.position;
-        float share;
-        moving[lane]->touched = !sw_sweep(sdf, from[lane], *position, vehicle->hull_radius, &share);
-        if (moving[lane]->touched) *position = sw_lerp(from[lane], *position, share);
+    for (int steps = 0; steps < SW_PHYSICS_RATE / SW_CONTROL_RATE; steps++) {
+        sw_rotors commands[SW_LANES];
+        sw_vec3 from[SW_LANES];
+        for (int lane = 0; lane < count; lane++) {
+            from[lane] = drones[lane]->pose.position;
+            commands[lane] = sw_drone_steer(vehicle, drones[lane], &fliers[lane].setpoint);
+        }
+        sw_lanes_advance(vehicle, drones, commands, upsets, count, step);
+        for (int lane = 0; sdf && lane < count; lane++) {
+            sw_vec3 *to = &drones[lane]->pose.position;
+            float share;
+            if (fliers[lane].touched ||
+                (shelters(&havens[lane], from[lane]) && shelters(&havens[lane], *to)) ||
+                sw_sweep(sdf, from[lane], *to, vehicle->hull_radius, &share))
+                continue;
+            *to = sw_lerp(from[lane], *to, share), fliers[lane].touched = true;
+            spare = *drones[lane], drones[lane] = &spare; // its lane flies on, to no effect
+        }
     }
 }
 
 void sw_drones_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_flier *fliers, size_t count) {
-    for (size_t i = 0; i < count; i++) fliers[i].touched = false;
+    const sw_step step = sw_step_of(vehicle, 1.f / SW_PHYSICS_RATE);
     for (size_t first = 0; first < count; first += SW_LANES)
-        for (int step = 0; step < SW_PHYSICS_RATE / SW_CONTROL_RATE; step++)
-            step_group(vehicle, sdf, fliers + first, sw_min_size(count - first, SW_LANES));
+        fly_group(vehicle, sdf, &step, fliers + first, (int)sw_min_size(count - first, SW_LANES));
 }
 
 bool sw_drone_fly(const sw_vehicle *vehicle, const sw_sdf *sdf, sw_drone *drone, sw_action action) {

@@ -35,12 +35,13 @@ typedef struct rotor_load {
     sw_lanes speed_skew;    // rad/s: one diagonal's speeds less the other's
 } rotor_load;
 
-static inline rotor_load load_of(const sw_vehicle *vehicle, const sw_lanes speeds[SW_ROTORS]) {
+static inline rotor_load load_of(const sw_vehicle *vehicle, const sw_lanes speeds[SW_ROTORS],
+                                 const sw_lanes squares[SW_ROTORS]) {
     rotor_load load = {};
     for (int i = 0; i < SW_ROTORS; i++) {
         const float x = SW_ROTOR_FORWARD[i] * sw_rotor_offset(vehicle),
                     y = SW_ROTOR_LEFT[i] * sw_rotor_offset(vehicle);
-        const sw_lanes squared = speeds[i] * speeds[i], thrust = vehicle->thrust_coefficient * squared;
+        const sw_lanes squared = squares[i], thrust = vehicle->thrust_coefficient * squared;
         load.thrust += thrust;
         load.torque =
             sw_lanes_add(load.torque, (sw_lanes3){y * thrust, -x * thrust,
@@ -116,15 +117,37 @@ static inline body integrate(const sw_vehicle *vehicle, const truth *real, const
     return end;
 }
 
+// A quick rotor's exponential is too curved for three samples. So the first two are chosen to give the
+// Runge-Kutta rule its exact integral and double integral instead. `lags` is the step in time constants.
+static void sample_decay(float lags, float left, float samples[3]) {
+    samples[0] = 1, samples[1] = sqrtf(left), samples[2] = left;
+    if (lags < 0.5f) return;
+    const float once = (1 - left) / lags, twice = (1 - once) / lags;
+    samples[1] = 3 * (once - twice) - left / 2;
+    samples[0] = 6 * twice - 2 * samples[1];
+}
+
+sw_step sw_step_of(const sw_vehicle *vehicle, float seconds) {
+    const float lags = vehicle->rotor_lag > 0 ? seconds / vehicle->rotor_lag : INFINITY, left = sw_exp(-lags);
+    sw_step step = {seconds};
+    sample_decay(lags, left, step.decay);
+    sample_decay(2 * lags, left * left, step.decay_squared);
+    return step;
+}
+
 // Brings `speeds` to the step's end, and fills the loads on the way.
-static inline void spool(const sw_vehicle *vehicle, sw_lanes speeds[SW_ROTORS],
-                         const sw_lanes wanted[SW_ROTORS], float seconds, rotor_load loads[3]) {
-    const bool lags = vehicle->rotor_lag > 0;
-    const float decay = lags ? sw_exp(-seconds / 2 / vehicle->rotor_lag) : 0;
+static inline void spool(const sw_vehicle *vehicle, const sw_step *step, sw_lanes speeds[SW_ROTORS],
+                         const sw_lanes wanted[SW_ROTORS], rotor_load loads[3]) {
+    sw_lanes excess[SW_ROTORS], squares[SW_ROTORS];
+    for (int i = 0; i < SW_ROTORS; i++) excess[i] = speeds[i] - wanted[i];
     for (int moment = 0; moment < 3; moment++) {
-        if (moment > 0 || !lags)
-            for (int i = 0; i < SW_ROTORS; i++) speeds[i] = wanted[i] + decay * (speeds[i] - wanted[i]);
-        loads[moment] = load_of(vehicle, speeds);
+        for (int i = 0; i < SW_ROTORS; i++) {
+            const sw_lanes left = step->decay[moment] * excess[i];
+            speeds[i] = wanted[i] + left;
+            squares[i] =
+                wanted[i] * (speeds[i] + left) + step->decay_squared[moment] * (excess[i] * excess[i]);
+        }
+        loads[moment] = load_of(vehicle, speeds, squares);
     }
 }
 
@@ -152,7 +175,7 @@ static inline truth truth_of(const sw_vehicle *vehicle, const sw_upset *const *u
 
 [[gnu::flatten]] void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones,
                                        const sw_rotors *commands, const sw_upset *const *upsets, int count,
-                                       float seconds) {
+                                       const sw_step *step) {
     union {
         struct {
             body body;
@@ -173,9 +196,9 @@ static inline truth truth_of(const sw_vehicle *vehicle, const sw_upset *const *u
 
     const truth real = truth_of(vehicle, upsets, count);
     rotor_load loads[3];
-    spool(vehicle, group.speeds, wanted, seconds, loads);
-    group.trim = learn_trim(vehicle, &real, &group.body, &loads[0], group.trim, seconds);
-    group.body = integrate(vehicle, &real, &group.body, loads, seconds);
+    spool(vehicle, step, group.speeds, wanted, loads);
+    group.trim = learn_trim(vehicle, &real, &group.body, &loads[0], group.trim, step->seconds);
+    group.body = integrate(vehicle, &real, &group.body, loads, step->seconds);
 
     for (int lane = 0; lane < count; lane++) {
         for (int i = 0; i < DRONE_NUMBERS; i++) numbers[i] = group.numbers[i][lane];
@@ -184,5 +207,6 @@ static inline truth truth_of(const sw_vehicle *vehicle, const sw_upset *const *u
 }
 
 void sw_drone_advance(const sw_vehicle *vehicle, sw_drone *drone, sw_rotors command, float seconds) {
-    sw_lanes_advance(vehicle, &drone, &command, &(const sw_upset *){&(sw_upset){}}, 1, seconds);
+    const sw_step step = sw_step_of(vehicle, seconds);
+    sw_lanes_advance(vehicle, &drone, &command, &(const sw_upset *){&(sw_upset){}}, 1, &step);
 }

@@ -50,6 +50,15 @@ static inline sw_lanes3 sw_lanes_rotate(sw_lanes3 axis, sw_lanes w, sw_lanes3 v)
     return sw_lanes_add(sw_lanes_add(v, sw_lanes_scale(twice, w)), sw_lanes_cross(axis, twice));
 }
 
+// What all steps of one length share.
+typedef struct sw_step {
+    float seconds;
+    // The share of a rotor's error that is left at the step's start, middle and end, and of its square.
+    float decay[3], decay_squared[3];
+} sw_step;
+
+sw_step sw_step_of(const sw_vehicle *vehicle, float seconds);
+
 // sw_drone_advance for 1 to SW_LANES drones, in the time of one, and each under its upset.
 void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones, const sw_rotors *commands,
-                      const sw_upset *const *upsets, int count, float seconds);
+                      const sw_upset *const *upsets, int count, const sw_step *step);

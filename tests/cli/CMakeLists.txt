@@ -4,6 +4,9 @@ set(SPLATWING_TEST_PYTHON ${PROJECT_SOURCE_DIR}/.venv/bin/python
 add_executable(replay replay.c)
 target_link_libraries(replay PRIVATE splatwing)
 
+add_executable(manoeuvre manoeuvre.c)
+target_link_libraries(manoeuvre PRIVATE splatwing m)
+
 # Each test_NAME.py is the test cli.NAME.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script ${scripts})
