@@ -15,7 +15,7 @@ from pathlib import Path
 import gsplat
 import numpy as np
 import torch
-from library import SIDE, Frames, Renderer, Splats, mean_psnr, read_poses
+from library import SIDE, Frames, Renderer, Splats, mean_psnr, read_poses, with_random_sh
 
 SH_CONSTANT = 0.28209479177387814
 GSPLAT_BATCHES = (1, 4, 16, 32, 64)
@@ -75,7 +75,7 @@ def draw_ours(renderer: Renderer, poses: np.ndarray, frames: torch.Tensor, batch
     stream = torch.cuda.current_stream().cuda_stream
     for first in range(0, len(poses), batch):
         renderer.draw_to(
-            poses[first : first + batch], Frames(frames[first].data_ptr(), on_gpu=True, stream=stream)
+            poses[first : first + batch], Frames(rgb=frames[first].data_ptr(), on_gpu=True, stream=stream)
         )
 
 
@@ -127,7 +127,7 @@ def main() -> None:
     splats, poses = Splats.read(arguments.capture, arguments.lod), read_poses(arguments.poses)
     print(f"{torch.cuda.get_device_name()}, gsplat {gsplat.__version__}, {len(splats.rows):,} splats")
     for degree in (0, 3):
-        compare(splats if splats.degree == degree else splats.with_random_sh(degree), poses)
+        compare(splats if splats.degree == degree else with_random_sh(splats, degree), poses)
         torch.cuda.empty_cache()
 
 

@@ -15,7 +15,7 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
-from library import Renderer, Splats, read_poses
+from library import Renderer, Splats, read_poses, with_random_sh
 
 VIEWS_IN_A_TURN = 64
 
@@ -66,7 +66,7 @@ def main() -> None:
         "level 1": Renderer(Splats.read(arguments.capture, 1), "cpu", threads=1),
         "supersample 2": Renderer(splats, "cpu", threads=1, supersample=2),
         "full detail": Renderer(splats, "cpu", threads=1, full_detail=True),
-        "SH degree 3": Renderer(splats.with_random_sh(3), "cpu", threads=1),
+        "SH degree 3": Renderer(with_random_sh(splats, 3), "cpu", threads=1),
     }
     rates = defaultdict(list)
     for _ in range(arguments.rounds):

@@ -206,7 +206,7 @@ static bool read_clip(const sw_corpus *corpus, sw_clip clip, sw_field_id field, 
 
 bool sw_corpus_read_rgb(const sw_corpus *corpus, sw_clip clip, uint8_t *rgb, sw_error *error) {
     if (corpus->settings.images == SW_IMAGES_NONE)
-        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no pictures; render its poses instead.",
+        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no pictures; draw them with splatwing rerender.",
                        corpus->folder);
     return read_clip(corpus, clip, corpus->settings.images == SW_IMAGES_JPEG ? SW_FIELD_JPEG : SW_FIELD_RGB,
                      rgb, error);
@@ -214,6 +214,6 @@ bool sw_corpus_read_rgb(const sw_corpus *corpus, sw_clip clip, uint8_t *rgb, sw_
 
 bool sw_corpus_read_depth(const sw_corpus *corpus, sw_clip clip, uint16_t *depth_mm, sw_error *error) {
     if (!corpus->settings.depth)
-        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no depth; render its poses instead.", corpus->folder);
+        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no depth; draw it with splatwing rerender.", corpus->folder);
     return read_clip(corpus, clip, SW_FIELD_DEPTH, depth_mm, error);
 }

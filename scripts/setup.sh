@@ -88,3 +88,18 @@ install_python_packages() {
 configure() {
     CMAKE_GENERATOR=Ninja cmake --log-level=WARNING -B "$@"
 }
+
+# run_python_module MODULE REQUIREMENTS FOLDER [ARGUMENT...] runs one of the package's commands in FOLDER.
+# Nothing is built if SPLATWING_BUILD names a build, and nothing goes into .venv if PYTHON names a Python.
+run_python_module() {
+    if [[ ! ${SPLATWING_BUILD:-} ]]; then
+        install_dependencies ffmpeg
+        [[ -f build/CMakeCache.txt ]] || configure build
+        cmake --build build --target splatwing_program
+    fi >&2
+    [[ ${PYTHON:-} ]] || install_python_packages "$2" >&2
+    export PYTHONPATH=$PWD/python${PYTHONPATH:+:$PYTHONPATH}
+    local python=${PYTHON:-$PWD/.venv/bin/python}
+    cd "$3"
+    exec "$python" -P -m "$1" "${@:4}"
+}

@@ -1,4 +1,4 @@
-"""The benchmarks' ctypes declarations against the program. ASan's runtime cannot load into Python."""
+"""The Python renderer against the program. ASan's runtime cannot load into Python."""
 
 import sys
 
@@ -8,7 +8,7 @@ from PIL import Image
 from program import ROOT, report, write_poses, write_room
 
 sys.path.insert(0, str(ROOT / "bench"))
-from library import Renderer, Splats  # noqa: E402
+from library import Renderer, Splats, with_random_sh  # noqa: E402
 
 POSES = np.array([[1, 1, 1, 0, 0, 0.6, 0.8], [2, 1.5, 0.5, 0, 0, 0, 1]])
 
@@ -36,7 +36,7 @@ def test_the_binding_draws_what_the_program_draws(tmp_path, settings, options):
 def test_the_binding_reaches_the_splats_and_their_harmonics(tmp_path):
     plain = Splats.read(write_room(tmp_path / "room.ply", (4, 3, 2)))
     assert np.allclose(plain.rows[:, 10], 1 / (1 + np.exp(-4)))
-    shiny = plain.with_random_sh(3)
+    shiny = with_random_sh(plain, 3)
     shiny.sh[:] = 0
     shiny.sh[:, 2, 0] = -0.2  # adds 0.098 of red, seen along x
     plain_red, shiny_red = (

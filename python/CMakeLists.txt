@@ -1,0 +1,1 @@
+target_sources(splatwing PRIVATE layout.c)
