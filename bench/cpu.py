@@ -62,7 +62,6 @@ def main() -> None:
         "one core": Renderer(splats, "cpu", threads=1),
         "two threads": Renderer(splats, "cpu", threads=2),
         "AVX2": Renderer(splats, "cpu", threads=1, simd="avx2"),
-        "128-bit vectors": Renderer(splats, "cpu", threads=1, simd="portable"),
         "level 1": Renderer(Splats.read(arguments.capture, 1), "cpu", threads=1),
         "supersample 2": Renderer(splats, "cpu", threads=1, supersample=2),
         "full detail": Renderer(splats, "cpu", threads=1, full_detail=True),
