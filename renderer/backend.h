@@ -47,6 +47,10 @@ bool sw_cuda_present(void);
 // nullptr, with the reason, where GPU number `gpu` cannot be used.
 const sw_backend *sw_cuda_backend(int gpu, sw_error *error);
 
+// Host memory that any GPU copies into directly, or nullptr where there is none to be had.
+void *sw_cuda_allocate_pinned(int gpu, size_t bytes);
+void sw_cuda_free_pinned(int gpu, void *memory);
+
 // sw_renderer_create, with the choice of backend already made.
 sw_renderer *sw_renderer_create_on(const sw_backend *backend, const sw_splats *splats,
                                    const sw_renderer_def *def, sw_error *error);

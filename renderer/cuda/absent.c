@@ -10,3 +10,6 @@ const sw_backend *sw_cuda_backend(int, sw_error *error) {
         "This build has no CUDA renderer; install the CUDA toolkit and build again, or use the CPU.");
     return nullptr;
 }
+
+void *sw_cuda_allocate_pinned(int, size_t) { return nullptr; }
+void sw_cuda_free_pinned(int, void *) {}

@@ -220,3 +220,15 @@ const sw_backend *sw_cuda_backend(int gpu, sw_error *error) {
         status == cudaSuccess ? "it is older than compute capability 7.5" : cudaGetErrorString(status));
     return nullptr;
 }
+
+void *sw_cuda_allocate_pinned(int gpu, size_t bytes) {
+    using namespace splatwing;
+    void *memory = nullptr;
+    sw_error ignored;
+    return attempt(gpu, &ignored, [&] { check(cudaMallocHost(&memory, bytes)); }) ? memory : nullptr;
+}
+
+void sw_cuda_free_pinned(int gpu, void *memory) {
+    sw_error ignored;
+    splatwing::attempt(gpu, &ignored, [&] { cudaFreeHost(memory); });
+}
