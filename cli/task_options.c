@@ -4,7 +4,7 @@
 #include "core/error.h"
 #include "core/maths.h"
 
-#include <strings.h>
+#include <string.h>
 
 constexpr float DEGREE = SW_PI / 180;
 constexpr float LONGEST_ROUTE = 1000; // m
@@ -107,8 +107,10 @@ static void resize(sw_camera *camera, const int size[2]) {
 
 static bool take_cameras(sw_rig *rig, sw_error *error) {
     const bool is_sized = sw_options.size[0] > 0;
-    const bool is_vehicles = options.vehicle && strcasecmp(options.vehicle, sw_vehicle_names[0]) != 0;
-    if (sw_options.camera_file || sw_options.field_of_view > 0 || (is_sized && !is_vehicles))
+    const sw_camera usual = sw_camera_default();
+    const bool is_usual =
+        rig->count == 1 && memcmp((const void *)rig->camera, (const void *)&usual, sizeof usual) == 0;
+    if (sw_options.camera_file || sw_options.field_of_view > 0 || (is_sized && is_usual))
         return sw_options_rig(rig, error);
     for (int i = 0; is_sized && i < rig->count; i++) resize(&rig->camera[i], sw_options.size);
     return sw_rig_check(rig, error);

@@ -8,6 +8,9 @@ constexpr int BODY_NUMBERS = 13;
 constexpr int DRONE_NUMBERS = BODY_NUMBERS + SW_ROTORS + 3;
 static_assert(sizeof(sw_drone) == DRONE_NUMBERS * sizeof(float));
 
+// rad/s. A vehicle without drag can spin up for ever, and past a radian in each step the rule would diverge.
+constexpr float FASTEST_SPIN = SW_PHYSICS_RATE;
+
 // The rigid body's state or its rate of change, in the order of sw_drone's fields.
 typedef union body {
     struct {
@@ -114,6 +117,13 @@ static inline body integrate(const sw_vehicle *vehicle, const truth *real, const
     body end = moved(start, &sum, seconds / 6);
     const sw_lanes to_unit = 1 / sw_lanes_sqrt(sw_lanes_dot(end.axis, end.axis) + end.w * end.w);
     end.axis = sw_lanes_scale(end.axis, to_unit), end.w *= to_unit;
+    const sw_lanes spin_squared = sw_lanes_dot(end.angular_velocity, end.angular_velocity);
+    for (int lane = 0; lane < SW_LANES; lane++) {
+        if (spin_squared[lane] <= sw_square(FASTEST_SPIN)) continue;
+        const float share = FASTEST_SPIN / sqrtf(spin_squared[lane]);
+        sw_lanes3 *spin = &end.angular_velocity;
+        spin->x[lane] *= share, spin->y[lane] *= share, spin->z[lane] *= share;
+    }
     return end;
 }
 

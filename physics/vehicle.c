@@ -34,6 +34,8 @@ bool sw_vehicle_check(const sw_vehicle *vehicle, sw_error *error) {
     const double hover = hover_rotor_speed(vehicle), mass = vehicle->mass;
     const double least_inertia = 0.02 * mass * sw_square(vehicle->arm), most_inertia = 500 * least_inertia;
     const double most_rotor_drag = 0.5 * mass / hover;
+    // In a real body no moment passes the sum of the other two. Twice that leaves room for rough figures.
+    const sw_vec3 inertia = vehicle->inertia;
     const sw_range ranges[] = {
         SW_RANGE(vehicle, mass, 0.001, 100),
         SW_RANGE(vehicle, hull_radius, 0.01, 2),
@@ -41,6 +43,9 @@ bool sw_vehicle_check(const sw_vehicle *vehicle, sw_error *error) {
         SW_RANGE(vehicle, inertia.x, least_inertia, most_inertia),
         SW_RANGE(vehicle, inertia.y, least_inertia, most_inertia),
         SW_RANGE(vehicle, inertia.z, least_inertia, most_inertia),
+        SW_RANGE(vehicle, inertia.x, least_inertia, 2 * (inertia.y + inertia.z)),
+        SW_RANGE(vehicle, inertia.y, least_inertia, 2 * (inertia.x + inertia.z)),
+        SW_RANGE(vehicle, inertia.z, least_inertia, 2 * (inertia.x + inertia.y)),
         SW_RANGE(vehicle, thrust_coefficient, 1e-12, 1),
         SW_RANGE(vehicle, torque_coefficient, 1e-14, vehicle->thrust_coefficient * vehicle->arm),
         SW_RANGE(vehicle, max_rotor_speed, 1.1 * hover, 4 * hover),

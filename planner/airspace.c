@@ -88,6 +88,9 @@ sw_airspace *sw_airspace_create(const sw_sdf *sdf, const uint8_t *flyable, sw_gr
     if (!airspace->depth || !build_lattice(&airspace->coarse, airspace->depth, stride, work, error) ||
         !build_lattice(&airspace->fine, airspace->depth, 1, work, error))
         return nullptr;
+    airspace->is_all_flyable = true;
+    for (size_t i = 0; i < sw_grid_count(&sdf->grid); i++)
+        airspace->is_all_flyable &= !(flyable[i] && closed[i]);
     airspace->from_above = flatten(&sdf->grid, closed, work, error);
     return airspace->from_above ? SW_TAKE(airspace) : nullptr;
 }

@@ -19,6 +19,7 @@ struct sw_airspace {
     float hull_radius;       // m
     sw_sdf *depth;           // the signed distance to the airspace's edge, on the same grid
     sw_lattice coarse, fine; // cells of about 0.2 m, and of one voxel
+    bool is_all_flyable;     // the hull fits all the flyable space, so this too is one connected piece
     sw_airspace *from_above; // its shadow on the ground, one voxel thick, with only `depth` and `fine`
 };
 SW_DEFINE_AUTO(sw_airspace, sw_airspace_destroy)

@@ -63,10 +63,10 @@ sw_state sw_add_noise(sw_state state, const sw_noise *noise, uint64_t seed, int 
     return state;
 }
 
-// A smooth pulse of 0.6 to 1.2 s, mostly sideways, as that is what takes a drone off its path.
+// A smooth pulse of 0.8 to 1.4 s, mostly sideways, as that is what takes a drone off its path.
 sw_action sw_push(uint64_t seed, int step) {
     sw_random random = sw_random_branch(sw_chance_of(seed, SW_TOPIC_PUSHES), step / PUSH_SPACING);
-    const float length = sw_random_between(&random, 0.3f, 0.6f) * PUSH_SPACING;
+    const float length = sw_random_between(&random, 0.4f, 0.7f) * PUSH_SPACING;
     const float share =
         ((float)(step % PUSH_SPACING) - sw_random_between(&random, 0, PUSH_SPACING - length)) / length;
     if (share <= 0 || share >= 1) return (sw_action){};

@@ -56,8 +56,8 @@ static bool draw_ends(const sw_task *task, sw_random *random, sw_episode *episod
         }
     return sw_fail(
         error, SW_BAD_INPUT,
-        "No route of %g to %g m was found in a flyable space of %.1f by %.1f m; ask for other lengths, "
-        "or check the scene's scale.",
+        "No route of %g to %g m was found in a flyable space of %.1f by %.1f m; change --min-length and "
+        "--max-length, or check the scene's scale.",
         def->min_length, def->max_length, bounds.max.x - bounds.min.x, bounds.max.y - bounds.min.y);
 }
 
@@ -143,14 +143,23 @@ static bool check_variation(const sw_episode *episode, sw_error *error) {
            sw_obstacles_check(&episode->obstacles, error);
 }
 
+// It searches only where there is doubt.
+static bool check_goal(const sw_task *task, sw_vec3 start, sw_vec3 goal, sw_error *error) {
+    const sw_airspace *airspace = task->airspace;
+    if (!sw_is_finite(goal) || sw_airspace_gap(airspace, goal) < 0 ||
+        sw_airspace_depth(airspace, goal) < -task->def.rules.bounds_slack)
+        return sw_fail_out_of_reach(start, goal, error);
+    if (airspace->is_all_flyable && sw_airspace_depth(airspace, start) > 0 &&
+        sw_airspace_depth(airspace, goal) > 0)
+        return true;
+    SW_AUTO_PATH way = {};
+    return sw_search(&(sw_query){airspace, start, goal, .longest = INFINITY}, &way, error) &&
+           (way.count > 0 || sw_fail_out_of_reach(start, goal, error));
+}
+
 bool sw_episode_check(const sw_task *task, const sw_episode *episode, sw_error *error) {
-    if (!check_origin(task, episode, error) || !check_start(task, episode->start, error) ||
-        !check_variation(episode, error))
-        return false;
-    const sw_vec3 goal = episode->goal;
-    return (sw_is_finite(goal) && sw_airspace_gap(task->airspace, goal) >= 0 &&
-            sw_airspace_depth(task->airspace, goal) >= -task->def.rules.bounds_slack) ||
-           sw_fail_out_of_reach(episode->start.position, goal, error);
+    return check_origin(task, episode, error) && check_start(task, episode->start, error) &&
+           check_variation(episode, error) && check_goal(task, episode->start.position, episode->goal, error);
 }
 
 bool sw_episode_make(const sw_task *task, sw_pose start, sw_vec3 goal, sw_episode *episode, sw_error *error) {

@@ -116,7 +116,7 @@ sw_flight *sw_flight_create(const sw_task *task, uint64_t number, sw_error *erro
     }
     sw_error_set(error, SW_BAD_INPUT,
                  "The expert failed %d times in a row at flight %" PRIu64
-                 "; try a lower speed, milder conditions or another vehicle.",
+                 "; try a lower --speed, milder conditions or another vehicle.",
                  MOST_ATTEMPTS, number);
     return nullptr;
 }

@@ -20,5 +20,6 @@ static inline int sw_latency_steps(const sw_task_def *def) {
     return (int)(def->conditions.latency * SW_CONTROL_RATE + 0.5f);
 }
 
-// Refuses an episode of another scene or hull, one whose ends are not in the open, and values out of range.
+// Refuses an episode of another scene or hull, a start in an obstacle, a goal out of reach, and values out of
+// range.
 [[nodiscard]] bool sw_episode_check(const sw_task *task, const sw_episode *episode, sw_error *error);

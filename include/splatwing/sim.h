@@ -159,7 +159,7 @@ typedef struct sw_state {
     sw_quat orientation;      // w >= 0, with yaw counted from the episode's start
 } sw_state;
 
-// Refuses an episode of another scene or hull, or one that starts inside an obstacle.
+// Refuses an episode of another scene or hull, a start inside an obstacle, and a goal out of reach.
 [[nodiscard]] bool sw_trial_begin(const sw_task *task, const sw_episode *episode, sw_trial *trial,
                                   sw_error *error);
 

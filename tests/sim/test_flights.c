@@ -1,6 +1,5 @@
 // Episodes and recorded flights.
 #include "core/memory.h"
-#include "core/random.h"
 #include "tests/support/box_scene.h"
 #include "tests/support/check.h"
 #include "tests/support/flight_audit.h"
@@ -8,34 +7,11 @@
 #include <pthread.h>
 #include <xxhash.h>
 
-static sw_task *task_in(const sw_scene *scene, sw_task_def def, int threads) {
-    sw_error error;
-    sw_task *task = sw_task_create(scene, &def, &(sw_work){.threads = threads}, &error);
-    assert_ok(task, error);
-    return task;
-}
-
 static sw_episode episode_of(const sw_task *task, uint64_t number) {
     sw_error error;
     sw_episode episode;
     assert_ok(sw_episode_draw(task, number, &episode, &error), error);
     return episode;
-}
-
-// Pillars, tables, beams and low walls, strewn at random.
-static sw_scene *cluttered_hall(void) {
-    sw_box boxes[40];
-    sw_random random = {7};
-    for (size_t i = 0; i < SW_COUNT(boxes); i++) {
-        sw_box *box = &boxes[i];
-        box->min.x = sw_random_between(&random, 0, 13);
-        box->min.y = sw_random_between(&random, 0, 11);
-        box->min.z = i % 3 ? 0 : sw_random_between(&random, 0.6f, 1.8f);
-        box->max.x = box->min.x + sw_random_between(&random, 0.1f, i % 2 ? 2.5f : 0.5f);
-        box->max.y = box->min.y + sw_random_between(&random, 0.1f, i % 2 ? 0.5f : 2.5f);
-        box->max.z = box->min.z + sw_random_between(&random, 0.2f, 3);
-    }
-    return box_scene((sw_vec3){14, 12, 3}, boxes, SW_COUNT(boxes));
 }
 
 TEST(flights_through_clutter_keep_every_promise) {
@@ -49,7 +25,7 @@ TEST(flights_through_clutter_keep_every_promise) {
 TEST(flights_are_the_same_on_every_machine_and_in_every_build) {
     sw_error error;
     sw_scene *scene = cluttered_hall();
-    sw_task *task = task_in(scene, sw_task_def_default(), 1);
+    sw_task *task = task_in(scene, sw_task_def_default());
     uint64_t digest = 0;
     for (int number = 0; number < 10; number++) {
         sw_flight *flight = sw_flight_create(task, number, &error);
@@ -75,8 +51,11 @@ static void *fly_job(void *argument) {
 
 TEST(threads_change_nothing) {
     sw_scene *scene = cluttered_hall();
-    sw_task *alone = task_in(scene, sw_task_def_default(), 1),
-            *shared = task_in(scene, sw_task_def_default(), 3);
+    sw_error error;
+    const sw_task_def def = sw_task_def_default();
+    sw_task *alone = task_in(scene, def),
+            *shared = sw_task_create(scene, &def, &(sw_work){.threads = 3}, &error);
+    assert_ok(shared, error);
     job jobs[8];
     pthread_t threads[SW_COUNT(jobs)];
     for (size_t i = 0; i < SW_COUNT(jobs); i++) {
@@ -107,7 +86,7 @@ TEST(purpose_seed_scene_and_number_each_change_the_episode) {
         sw_task_def def = sw_task_def_default();
         def.purpose = change == 1 ? SW_PURPOSE_BENCHMARK : SW_PURPOSE_CORPUS;
         def.seed = change == 2, scene->hash = change == 3;
-        sw_task *task = task_in(scene, def, 1);
+        sw_task *task = task_in(scene, def);
         starts[change] = episode_of(task, change == 4).start.position;
         for (int other = 0; other < change; other++)
             assert_true(sw_distance(starts[change], starts[other]) > 0.01f);
@@ -119,7 +98,7 @@ TEST(purpose_seed_scene_and_number_each_change_the_episode) {
 TEST(starts_and_goals_cover_a_hall_evenly) {
     constexpr int COUNT = 1600;
     sw_scene *scene = box_scene((sw_vec3){8, 8, 3}, nullptr, 0);
-    sw_task *task = task_in(scene, sw_task_def_default(), 1);
+    sw_task *task = task_in(scene, sw_task_def_default());
     int starts[16] = {}, goals[16] = {};
     for (int number = 0; number < COUNT; number++) {
         const sw_episode episode = episode_of(task, number);
@@ -142,7 +121,7 @@ TEST(failed_flights_are_counted_and_never_returned) {
     sw_scene *scene = cluttered_hall();
     sw_task_def def = sw_task_def_default();
     def.vehicle.attitude_gain = 2.5f, def.vehicle.velocity_gain = 1; // too sluggish for the expert
-    sw_task *task = task_in(scene, def, 1);
+    sw_task *task = task_in(scene, def);
     int rejected = 0;
     for (int number = 0; number < 10; number++) {
         sw_flight *flight = sw_flight_create(task, number, &error);
@@ -160,7 +139,7 @@ TEST(settings_that_cannot_be_met_are_refused) {
     sw_error error;
     sw_scene *scene = box_scene((sw_vec3){2, 2, 2}, nullptr, 0);
     sw_task_def def = sw_task_def_default();
-    sw_task *task = task_in(scene, def, 1);
+    sw_task *task = task_in(scene, def);
     assert_refused(sw_flight_create(task, 0, &error), error, "No route of 3 to");
     def.max_length = 2;
     assert_refused(sw_task_create(scene, &def, nullptr, &error), error, "max_length is 2");

@@ -1,7 +1,7 @@
 // The end rules and the state.
 #include "core/maths.h"
 #include "core/memory.h"
-#include "splatwing/sim.h"
+#include "sim/task.h"
 #include "tests/support/box_scene.h"
 #include "tests/support/check.h"
 
@@ -81,6 +81,34 @@ TEST(a_goal_behind_a_thin_wall_is_not_reached_from_the_wrong_side) {
     assert_int_equal(to_the_end(task, trial, (sw_action){}).outcome, SW_TIMEOUT);
 }
 
+TEST(nor_is_one_three_tenths_of_a_metre_from_a_small_drone) {
+    sw_error error;
+    sw_task_def def = sw_task_def_default();
+    def.vehicle.hull_radius = 0.07f;
+    SW_AUTO(sw_task) *small = sw_task_create(scene, &def, nullptr, &error);
+    assert_ok(small, error);
+    for (int side = 0; side < 2; side++) {
+        sw_episode episode;
+        sw_trial trial;
+        assert_ok(sw_episode_make(small, (sw_pose){{4.9f, 1, 1}, SW_NO_ROTATION},
+                                  (sw_vec3){side ? 5.2f : 4.6f, 1, 1}, &episode, &error) &&
+                      sw_trial_begin(small, &episode, &trial, &error),
+                  error);
+        assert_int_equal(to_the_end(small, trial, (sw_action){}).outcome, side ? SW_TIMEOUT : SW_SUCCESS);
+    }
+}
+
+TEST(an_episode_whose_goal_is_sealed_off_does_not_begin) {
+    sw_error error;
+    sw_task_def def = sw_task_def_default();
+    def.vehicle.hull_radius = 0.3f;
+    SW_AUTO(sw_task) *large = sw_task_create(scene, &def, nullptr, &error);
+    sw_episode episode;
+    assert_ok(large && sw_episode_make(large, START, (sw_vec3){7, 1, 1}, &episode, &error), error);
+    episode.goal.x = 9;
+    assert_refused(sw_trial_begin(large, &episode, &(sw_trial){}, &error), error, "out of reach");
+}
+
 TEST(climbing_half_a_metre_over_the_band_is_out_of_bounds) {
     const sw_trial trial = to_the_end(task, begin(START, (sw_vec3){9, 7, 1}), (sw_action){{0, 0, 0.5f}});
     assert_int_equal(trial.outcome, SW_OUT_OF_BOUNDS);
@@ -150,6 +178,8 @@ int main(void) {
         cmocka_unit_test(hovering_succeeds_after_three_tenths_of_a_second_within_half_a_metre),
         cmocka_unit_test(flying_through_the_goal_succeeds_only_where_arriving_is_enough),
         cmocka_unit_test(a_goal_behind_a_thin_wall_is_not_reached_from_the_wrong_side),
+        cmocka_unit_test(nor_is_one_three_tenths_of_a_metre_from_a_small_drone),
+        cmocka_unit_test(an_episode_whose_goal_is_sealed_off_does_not_begin),
         cmocka_unit_test(climbing_half_a_metre_over_the_band_is_out_of_bounds),
         cmocka_unit_test(commands_are_clipped),
         cmocka_unit_test(a_batch_steps_each_drone_as_if_alone),
