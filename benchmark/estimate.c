@@ -129,6 +129,15 @@ static bool find_intervals(const sample *all, sw_estimate *estimates, sw_error *
     return true;
 }
 
+// Where every episode agrees, a bootstrap would claim certainty. Clopper and Pearson's exact bound does not.
+static void widen_unanimous_rates(size_t count, sw_estimate *estimates) {
+    const double margin = 1 - pow(TAIL, 1 / (double)count);
+    for (sw_metric metric = 0; metric < SW_RATES; metric++) {
+        if (estimates[metric].value == 0) estimates[metric].high = margin;
+        if (estimates[metric].value == 1) estimates[metric].low = 1 - margin;
+    }
+}
+
 bool sw_estimate_all(const sw_row *const *rows, const sw_row *const *base, size_t count,
                      sw_estimate estimates[SW_METRICS], sw_error *error) {
     SW_AUTO_FREE tally *own = tally_each(rows, count, error),
@@ -137,7 +146,9 @@ bool sw_estimate_all(const sw_row *const *rows, const sw_row *const *base, size_
     const sample all = {count, rows, {own, other}};
     find_values(&all, estimates);
     find_deviations(&all, estimates);
-    return find_intervals(&all, estimates, error);
+    if (!find_intervals(&all, estimates, error)) return false;
+    if (!base) widen_unanimous_rates(count, estimates);
+    return true;
 }
 
 json_t *sw_figures_of(const sw_row *const *rows, const sw_row *const *base, size_t count, sw_error *error) {

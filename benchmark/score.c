@@ -12,8 +12,8 @@ const char *const sw_outcome_names[] = {"flying",  "success", "collision", "out_
                                         "timeout", "fault",   nullptr};
 
 const char *const sw_metric_names[SW_METRICS] = {
-    "sr",           "os",         "ne",  "spl",  "collision_rate",  "oob_rate",
-    "timeout_rate", "fault_rate", "tts", "jerk", "least_clearance", "policy_ms"};
+    "sr",  "os",  "collision_rate", "oob_rate",        "timeout_rate", "fault_rate", "ne",
+    "spl", "tts", "jerk",           "least_clearance", "policy_ms"};
 
 float sw_row_metric(const sw_row *row, sw_metric metric) {
     const bool succeeded = row->outcome == SW_SUCCESS;

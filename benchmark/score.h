@@ -2,6 +2,7 @@
 #pragma once
 
 #include "benchmark/venue.h"
+#include "datagen/reader.h"
 
 // An outcome beside the flight loop's own: the policy answered with NaN, or fell.
 constexpr int SW_FAULT = SW_TIMEOUT + 1;
@@ -27,8 +28,6 @@ typedef struct sw_row {
     float policy_ms;                        // for one question, on average; NaN for a built-in policy
 } sw_row;
 
-SW_DEFINE_AUTO(sw_flight, sw_flight_destroy)
-
 // `flight` may be nullptr. Else it gets the flight, whose last row has a zero command.
 [[nodiscard]] bool sw_score(sw_job job, const sw_record *record, sw_row *row, sw_flight **flight,
                             sw_error *error);
@@ -51,12 +50,13 @@ bool sw_row_from_json(json_t *stored, uint64_t scene_hash, sw_row *row);
 typedef enum sw_metric : int {
     SW_METRIC_SR,
     SW_METRIC_OS,
-    SW_METRIC_NE,
-    SW_METRIC_SPL,
     SW_METRIC_COLLISION_RATE,
     SW_METRIC_OOB_RATE,
     SW_METRIC_TIMEOUT_RATE,
     SW_METRIC_FAULT_RATE,
+    SW_RATES, // those above are shares of the episodes
+    SW_METRIC_NE = SW_RATES,
+    SW_METRIC_SPL,
     SW_METRIC_TTS,
     SW_METRIC_JERK,
     SW_METRIC_CLEARANCE,

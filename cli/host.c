@@ -50,7 +50,6 @@ static json_t *run(const sw_arguments *arguments, const sw_work *, sw_error *err
     if (strncmp(name, "shm:", strlen("shm:")) == 0) name += strlen("shm:");
     signal(SIGINT, SIG_DFL), signal(SIGTERM, SIG_DFL);
     if (is_started_by_eval) prctl(PR_SET_PDEATHSIG, SIGKILL), signal(SIGTTOU, SIG_IGN);
-    setenv("ORT_DISABLE_TELEMETRY", "1", false);
 
     SW_AUTO_FREE char *runtime = sw_is_onnx(path) ? find_onnxruntime() : nullptr;
     const sw_host_def def = {path,       options.argument, runtime, sw_options.threads, options.device == 1,

@@ -87,6 +87,9 @@ static bool succeeded(const sw_session *self, status result, sw_error *error) {
 #define CALL(name, ...) succeeded(self, self->api.name(__VA_ARGS__), error)
 
 static bool load_runtime(functions *api, const char *path, sw_error *error) {
+    // The official builds report to their makers unless this is set before they start.
+    if (setenv("ORT_DISABLE_TELEMETRY", "1", true) != 0)
+        return sw_fail_system(error, "Cannot switch off ONNX Runtime's telemetry");
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const entry_point *(*enter)(void) = library ? dlsym(library, "OrtGetApiBase") : nullptr;
     if (!enter)

@@ -38,8 +38,8 @@ typedef struct sw_host_def {
     int gpu;                 // ...on this device
 } sw_host_def;
 
-// Loads a policy into this process. ONNX Runtime sends usage reports to its makers unless the environment
-// has ORT_DISABLE_TELEMETRY=1 by then.
+// Loads a policy into this process. For an ONNX file it first sets ORT_DISABLE_TELEMETRY=1 in the
+// environment, so no other thread may be reading that.
 [[nodiscard]] bool sw_policy_load(const sw_host_def *def, sw_policy *policy, sw_error *error);
 
 // Safe on an all-zero policy.
