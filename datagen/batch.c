@@ -1,10 +1,12 @@
 #include "datagen/batch.h"
 
 #include "core/maths.h"
+#include "renderer/backend.h"
 
 #include <stdio.h>
 
 constexpr size_t BATCH_BYTES = 96 << 20;
+constexpr size_t ALIGNMENT = 64;
 constexpr double BATCH_SECONDS = 0.25;
 
 size_t sw_pose_bytes(const sw_rig *rig, bool colour, bool depth) {
@@ -13,24 +15,35 @@ size_t sw_pose_bytes(const sw_rig *rig, bool colour, bool depth) {
     return pixels * (3 * colour + sizeof(uint16_t) * depth);
 }
 
+static void *carve(uint8_t **next, size_t bytes) {
+    void *start = *next;
+    *next += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    return start;
+}
+
 bool sw_batch_reserve(sw_batch *batch, const sw_rig *rig, bool colour, bool depth, size_t poses,
-                      sw_error *error) {
-    batch->capacity = sw_min_size(poses, 1 + BATCH_BYTES / (1 + sw_pose_bytes(rig, colour, depth)));
-    for (int camera = 0; camera < rig->count; camera++) {
+                      const sw_renderer_def *renderer, sw_error *error) {
+    const size_t pose_bytes = sw_pose_bytes(rig, colour, depth);
+    *batch = (sw_batch){.capacity = sw_min_size(poses, 1 + BATCH_BYTES / (1 + pose_bytes))};
+    const size_t bytes = batch->capacity * pose_bytes + ALIGNMENT * 2 * rig->count;
+    if (renderer && renderer->device == SW_DEVICE_CUDA)
+        batch->memory = sw_cuda_allocate_pinned(renderer->gpu, bytes);
+    batch->pinned_for = batch->memory ? renderer->gpu + 1 : 0;
+    if (!batch->memory) batch->memory = sw_allocate_pages(bytes, 1, error);
+    uint8_t *next = batch->memory;
+    for (int camera = 0; next && camera < rig->count; camera++) {
         const size_t pixels = batch->capacity * sw_camera_pixels(&rig->camera[camera]);
-        sw_frames *frames = &batch->frames[camera];
-        if (colour) frames->rgb = sw_allocate_pages(pixels, 3, error);
-        if (depth) frames->depth_mm = sw_allocate_pages(pixels, sizeof(uint16_t), error);
-        if ((colour && !frames->rgb) || (depth && !frames->depth_mm)) return false;
+        if (colour) batch->frames[camera].rgb = carve(&next, 3 * pixels);
+        if (depth) batch->frames[camera].depth_mm = carve(&next, sizeof(uint16_t) * pixels);
     }
-    return true;
+    return batch->memory;
 }
 
 void sw_batch_release(sw_batch *batch) {
-    for (int camera = 0; camera < SW_MAX_CAMERAS; camera++) {
-        free(batch->frames[camera].rgb);
-        free(batch->frames[camera].depth_mm);
-    }
+    if (batch->pinned_for)
+        sw_cuda_free_pinned(batch->pinned_for - 1, batch->memory);
+    else
+        free(batch->memory);
     *batch = (sw_batch){};
 }
 

@@ -11,6 +11,8 @@ typedef struct sw_batch {
     size_t first, count;              // among the caller's poses
     sw_frames frames[SW_MAX_CAMERAS]; // for each camera: `rgb` and `depth_mm`, where they were asked for
     size_t capacity;                  // poses
+    void *memory;                     // that all the frames lie in
+    int pinned_for;                   // a GPU's number plus one, or 0 for plain memory
 } sw_batch;
 
 static inline size_t sw_camera_pixels(const sw_camera *camera) {
@@ -19,9 +21,10 @@ static inline size_t sw_camera_pixels(const sw_camera *camera) {
 
 size_t sw_pose_bytes(const sw_rig *rig, bool colour, bool depth);
 
-// Makes room for `poses`, or for fewer where they would take much memory.
+// Makes room for `poses`, or for fewer where they would take much memory. If `renderer` is given and names
+// a GPU, the room is pinned where possible, which saves a copy of each frame.
 [[nodiscard]] bool sw_batch_reserve(sw_batch *batch, const sw_rig *rig, bool colour, bool depth, size_t poses,
-                                    sw_error *error);
+                                    const sw_renderer_def *renderer, sw_error *error);
 void sw_batch_release(sw_batch *batch);
 
 // The next batch's size, after one of at most `size` poses took `seconds`. Batches grow only while they are

@@ -65,7 +65,8 @@ static bool sample_pictures(const flying *flown, double frames, const sw_work *w
     const int threads = sw_threads(work);
     const bool on_gpu = sw_renderer_device(turn->renderers[0]) == SW_DEVICE_CUDA;
     [[gnu::cleanup(sw_take_release)]] sw_take take = {};
-    if (!sw_take_reserve(&take, &turn->run->def.settings, on_gpu ? GPU_TAKE_ROWS : (size_t)threads, error))
+    if (!sw_take_reserve(&take, &turn->run->def.settings, on_gpu ? GPU_TAKE_ROWS : (size_t)threads,
+                         turn->run->renderers, error))
         return false;
     double rows = 0, bytes = 0, drawing = 0, developing = 0;
     for (size_t i = 0; i <= flown->count; i++) {

@@ -62,7 +62,8 @@ static bool report(void *user, sw_error *error) {
 bool sw_frame_stream_run(const sw_frame_stream *stream, const sw_work *work, sw_error *error) {
     [[gnu::cleanup(end_relay)]] relay self = {stream, work};
     for (slot *each = self.slots; each < self.slots + SW_COUNT(self.slots); each++) {
-        if (!sw_batch_reserve(&each->batch, stream->rig, stream->colour, stream->depth, stream->count, error))
+        if (!sw_batch_reserve(&each->batch, stream->rig, stream->colour, stream->depth, stream->count,
+                              nullptr, error))
             return false;
         sw_queue_put(nullptr, &self.spare, each);
     }

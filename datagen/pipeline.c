@@ -76,15 +76,18 @@ static bool finish_scene(sw_crew *crew, pipeline *self, scene_slot *slot, sw_err
     return true;
 }
 
+// A scene that cannot be opened or flown must not cost the work on those before it. Always false.
+static bool wait_for_the_rest(sw_crew *crew, sw_queue *spares, size_t count) {
+    while (count > 0 && sw_queue_take(crew, spares)) count--;
+    return false;
+}
+
 static bool prepare(sw_crew *crew, void *user, sw_error *error) {
     pipeline *self = user;
     for (scene_slot *slot;
          self->next_source < self->run->plan.count && (slot = sw_queue_take(crew, &self->spare_scenes));) {
-        // A scene that cannot be opened must not cost the work on those before it.
-        if (!sw_turn_begin(&slot->turn, self->run, self->next_source++, sw_crew_work(crew), error)) {
-            for (int i = 1; i < SCENES_AT_ONCE; i++) sw_queue_take(crew, &self->spare_scenes);
-            return false;
-        }
+        if (!sw_turn_begin(&slot->turn, self->run, self->next_source++, sw_crew_work(crew), error))
+            return wait_for_the_rest(crew, &self->spare_scenes, SCENES_AT_ONCE - 1);
         if (slot->turn.missing.count > 0)
             sw_queue_put(crew, &self->prepared, slot);
         else if (!finish_scene(crew, self, slot, error))
@@ -118,7 +121,8 @@ static bool fly_wave(sw_crew *crew, pipeline *self, scene_slot *scene, const sw_
         self->wave[i]->scene = scene;
         self->wave[i]->shard = shards[i];
     }
-    if (!sw_for_each(count * job.shard_size, job.work->threads, fly_one, &job, error)) return false;
+    if (!sw_for_each(count * job.shard_size, job.work->threads, fly_one, &job, error))
+        return wait_for_the_rest(crew, &self->spare_shards, self->shard_count - count);
     // Only now, so that settings which cannot be flown leave no trace.
     if (!scene->is_recorded && !sw_turn_record(&scene->turn, error)) return false;
     scene->is_recorded = true;
@@ -222,7 +226,9 @@ static bool report(void *user, sw_error *error) {
 static bool equip_lane(lane *self, sw_error *error) {
     const sw_run *run = self->all->run;
     for (take_slot *slot = self->takes; slot < self->takes + TAKES_PER_LANE; slot++) {
-        if (!sw_take_reserve(&slot->take, &run->def.settings, TAKE_ROWS, error)) return false;
+        if (!sw_take_reserve(&slot->take, &run->def.settings, TAKE_ROWS,
+                             run->renderer_count ? &run->renderers[self->number] : nullptr, error))
+            return false;
         sw_queue_put(nullptr, &self->spare, slot);
     }
     self->take_rows = run->renderer_count ? (size_t)sw_threads(self->all->work) : TAKE_ROWS;

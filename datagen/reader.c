@@ -214,6 +214,7 @@ bool sw_corpus_read_rgb(const sw_corpus *corpus, sw_clip clip, uint8_t *rgb, sw_
 
 bool sw_corpus_read_depth(const sw_corpus *corpus, sw_clip clip, uint16_t *depth_mm, sw_error *error) {
     if (!corpus->settings.depth)
-        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no depth; draw it with splatwing rerender.", corpus->folder);
+        return sw_fail(error, SW_BAD_ARGUMENT, "%s has no depth; draw it with splatwing rerender.",
+                       corpus->folder);
     return read_clip(corpus, clip, SW_FIELD_DEPTH, depth_mm, error);
 }

@@ -1,13 +1,11 @@
 #include "datagen/settings.h"
 
+#include "core/difference.h"
 #include "core/error.h"
 #include "core/maths.h"
-#include "core/memory.h"
 #include "imaging/perturb_settings.h"
 #include "renderer/camera_file.h"
 #include "sim/json.h"
-
-#include <string.h>
 
 // Those beside the task's, the perturbation and the cameras.
 static const sw_member SETTINGS[] = {
@@ -68,59 +66,13 @@ bool sw_settings_from_json(json_t *stored, const char *path, sw_corpus_settings 
             sw_fail(error, SW_BAD_INPUT, "%s is damaged. %s", path, error->message));
 }
 
-// Two values that differ, and the way to them, such as "cameras.0.width".
-typedef struct difference {
-    json_t *stored, *wanted;
-    char name[128];
-} difference;
-
-static bool step_into(difference *found, const char *key, json_t *stored, json_t *wanted) {
-    if (json_equal(stored, wanted)) return false;
-    const size_t length = strlen(found->name);
-    snprintf(found->name + length, sizeof found->name - length, "%s%s", length ? "." : "", key);
-    found->stored = stored;
-    found->wanted = wanted;
-    return true;
-}
-
-// Steps into the first member that differs. False if the values themselves are the difference.
-static bool narrow(difference *found) {
-    if (json_is_object(found->stored)) {
-        const char *key;
-        json_t *member;
-        json_object_foreach(found->wanted, key, member) {
-            if (step_into(found, key, json_object_get(found->stored, key), member)) return true;
-        }
-    }
-    const size_t count = json_array_size(found->wanted);
-    for (size_t i = 0; i < count && count == json_array_size(found->stored); i++) {
-        char index[24];
-        snprintf(index, sizeof index, "%zu", i);
-        if (step_into(found, index, json_array_get(found->stored, i), json_array_get(found->wanted, i)))
-            return true;
-    }
-    return false;
-}
-
-static char *describe(const json_t *value, sw_error *error) {
-    if (json_is_array(value)) return sw_format(error, "a list of %zu", json_array_size(value));
-    if (json_is_string(value)) return sw_format(error, "%.60s", json_string_value(value));
-    if (json_is_number(value)) return sw_format(error, "%.9g", json_number_value(value));
-    if (json_is_boolean(value)) return sw_format(error, "%s", json_is_true(value) ? "on" : "off");
-    return sw_format(error, "%s", value ? "other keys" : "unset");
-}
-
 bool sw_settings_match(json_t *stored, json_t *wanted, const char *path, sw_error *error) {
-    if (json_equal(stored, wanted)) return true;
-    difference found = {stored, wanted};
-    while (narrow(&found)) {
-    }
-    SW_AUTO_FREE char *then = describe(found.stored, error), *now = describe(found.wanted, error);
-    if (!then || !now) return false;
-    return sw_fail(error, SW_BAD_INPUT,
+    sw_difference found;
+    return !sw_json_differ(stored, wanted, &found) ||
+           sw_fail(error, SW_BAD_INPUT,
                    "%s was made with other settings (%s: %s there, %s now); repeat its settings, or write to "
                    "another folder.",
-                   path, *found.name ? found.name : "all", then, now);
+                   path, *found.place ? found.place : "all", found.first, found.second);
 }
 
 bool sw_version_check(int version, const char *path, sw_error *error) {

@@ -141,7 +141,7 @@ static bool sample_scene(visit *self, sw_error *error) {
     renderer.supersample = settings->renderer.supersample;
     renderer.full_detail = settings->renderer.full_detail;
     self->renderer = sw_task_renderer(self->scene, &settings->task, &renderer, error);
-    return self->renderer && sw_take_reserve(&self->take, settings, 1, error) &&
+    return self->renderer && sw_take_reserve(&self->take, settings, 1, nullptr, error) &&
            take_samples(self, redraw, sw_min_size(def->redraws, scene->frames), error);
 }
 

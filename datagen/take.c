@@ -4,11 +4,12 @@
 #include "core/work.h"
 #include "splatwing/image.h"
 
-bool sw_take_reserve(sw_take *take, const sw_corpus_settings *settings, size_t rows, sw_error *error) {
+bool sw_take_reserve(sw_take *take, const sw_corpus_settings *settings, size_t rows,
+                     const sw_renderer_def *renderer, sw_error *error) {
     *take = (sw_take){settings};
     const bool colour = settings->images != SW_IMAGES_NONE;
     const bool depth = settings->depth || (colour && sw_perturbation_needs_depth(&settings->perturbation));
-    if (!sw_batch_reserve(&take->batch, &settings->rig, colour, depth, rows, error)) return false;
+    if (!sw_batch_reserve(&take->batch, &settings->rig, colour, depth, rows, renderer, error)) return false;
     if (settings->images != SW_IMAGES_JPEG) return true;
     take->jpeg = SW_NEW(sw_jpeg, take->batch.capacity * settings->rig.count, error);
     return take->jpeg;

@@ -20,9 +20,9 @@ static inline bool sw_needs_renderer(const sw_corpus_settings *settings) {
     return settings->images != SW_IMAGES_NONE || settings->depth;
 }
 
-// Makes room for up to `rows`. An all-zero take, or one that failed here, may be released too.
+// Makes room as sw_batch_reserve does. An all-zero take, or one that failed here, may be released too.
 [[nodiscard]] bool sw_take_reserve(sw_take *take, const sw_corpus_settings *settings, size_t rows,
-                                   sw_error *error);
+                                   const sw_renderer_def *renderer, sw_error *error);
 void sw_take_release(sw_take *take);
 
 // Draws up to `most` rows from `first` on. `renderer` is nullptr for a corpus that needs none.

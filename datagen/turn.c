@@ -1,10 +1,13 @@
 // One scene's turn in a run.
 #include "core/error.h"
 #include "core/maths.h"
+#include "core/seal.h"
 #include "datagen/run.h"
 #include "datagen/scene_name.h"
 #include "prepare/scene.h"
 #include "splatwing/worlds.h"
+
+#include <string.h>
 
 static bool open_scene(sw_turn *turn, const sw_work *work, sw_error *error) {
     const sw_run *run = turn->run;
@@ -46,6 +49,42 @@ static bool open_and_name(sw_turn *turn, const json_t *manifest, const sw_work *
     return entry;
 }
 
+// Settings and scene alone do not tell two policies' flights apart.
+static bool check_same_flights(const sw_turn *turn, const sw_inventory *present, sw_error *error) {
+    const sw_corpus *flown = turn->run->def.flown;
+    const sw_corpus_scene *theirs = &flown->scenes[turn->source];
+    const sw_flight_summary *summary = present->summaries;
+    for (size_t i = 0, other = 0, before = 0; i < present->list.count; i++)
+        for (size_t number = present->list.shards[i].first; number < sw_shard_end(present->list.shards[i]);
+             number++, summary++) {
+            for (; other < theirs->shard_count && sw_shard_end(theirs->shards[other]) <= number; other++)
+                before += theirs->shards[other].count;
+            if (other == theirs->shard_count || number < theirs->shards[other].first) continue;
+            if (memcmp((const void *)summary,
+                       (void *)&theirs->summaries[before + number - theirs->shards[other].first],
+                       sizeof *summary) != 0)
+                return sw_fail(error, SW_BAD_INPUT,
+                               "%s holds other flights than %s; write to another folder.", turn->shelf.corpus,
+                               flown->folder);
+        }
+    return true;
+}
+
+// Damaged flights must not be given a new, sound checksum. Shards with pictures are too large to read for
+// this.
+static bool check_flown_shards(const sw_turn *turn, sw_error *error) {
+    const sw_corpus *flown = turn->run->def.flown;
+    const sw_corpus_scene *scene = &flown->scenes[turn->source];
+    const sw_shard share = turn->run->sources[turn->source].share;
+    for (size_t i = 0; i < scene->shard_count && !sw_needs_renderer(&flown->settings); i++) {
+        const sw_shard shard = scene->shards[i];
+        if (sw_shard_end(shard) <= share.first || shard.first >= sw_shard_end(share)) continue;
+        SW_AUTO_FREE char *path = sw_shard_path(&(sw_shelf){flown->folder, scene->name}, shard.first, error);
+        if (!path || !sw_seal_check(path, error)) return false;
+    }
+    return true;
+}
+
 static bool list_missing(sw_turn *turn, size_t *kept, sw_error *error) {
     const sw_generate_def *def = &turn->run->def;
     const sw_shard share = turn->run->sources[turn->source].share;
@@ -58,6 +97,7 @@ static bool list_missing(sw_turn *turn, size_t *kept, sw_error *error) {
             return false;
     }
     if (!sw_inventory_take(&turn->shelf, &present, error) ||
+        (def->flown && !check_same_flights(turn, &present, error)) ||
         !sw_shards_missing(share, &gaps, SIZE_MAX, &wanted, error))
         return false;
     turn->missing.count = *kept = 0;
@@ -78,7 +118,9 @@ static bool identify(sw_turn *turn, size_t *kept, const sw_work *work, sw_error 
     if (!manifest) return false;
     if (def->flown) {
         take_entry(turn, sw_manifest_scene(&def->flown->scenes[turn->source]));
-        return list_missing(turn, kept, error) && (turn->missing.count == 0 || open_scene(turn, work, error));
+        return list_missing(turn, kept, error) &&
+               (turn->missing.count == 0 ||
+                (check_flown_shards(turn, error) && open_scene(turn, work, error)));
     }
     const json_t *world = find_world(turn, manifest);
     if (world) {
@@ -92,8 +134,7 @@ static bool identify(sw_turn *turn, size_t *kept, const sw_work *work, sw_error 
 // Whether another source of the run is the same scene, and has had its turn.
 static bool is_repeat(const sw_turn *turn) {
     for (size_t other = 0; other < turn->source; other++)
-        if (turn->run->sources[other].hash == turn->shelf.scene_hash && turn->run->def.parts <= 1)
-            return true;
+        if (turn->run->sources[other].hash == turn->shelf.scene_hash) return true;
     return false;
 }
 

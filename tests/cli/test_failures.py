@@ -97,6 +97,9 @@ def test_a_gpu_that_is_not_there(scene, poses, tmp_path, monkeypatch):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     for name in ("render", "generate"):
         assert "CUDA" in refusal(*arguments(name, scene, poses, tmp_path), "--device", "cuda")
+    assert "CUDA" in refusal(
+        *arguments("generate", scene, poses, tmp_path), "--device", "cuda", "--images", "none"
+    )
     assert not files_in(tmp_path)
 
 

@@ -1,6 +1,7 @@
 """Stopping, resuming, extending and sharing a corpus's folder: nothing is lost or overwritten."""
 
 import json
+import os
 import shutil
 import signal
 import subprocess
@@ -8,7 +9,19 @@ import time
 
 import numpy as np
 import pytest
-from program import QUICK, command, files_in, generate, refusal, report, trajectories_in, write_room
+from program import (
+    PROGRAM,
+    QUICK,
+    ROOT,
+    command,
+    files_in,
+    generate,
+    refusal,
+    report,
+    sentence,
+    trajectories_in,
+    write_room,
+)
 
 SETTINGS = ("--shard-size", 2, "--size", "8x8")
 COUNT = 5
@@ -171,3 +184,36 @@ def test_refuses_a_later_foreign_or_damaged_manifest(scene, copy, old, new, word
     manifest = copy / "manifest.json"
     manifest.write_text(manifest.read_text().replace(old, new))
     assert words in again(scene, copy)
+
+
+def test_a_scene_that_fails_does_not_cost_those_before_it(scene, unbroken, tmp_path):
+    (tmp_path / "cut.h5").write_bytes(scene.read_bytes()[:5000])
+    words = ("-o", tmp_path / "out", "--trajectories", COUNT, *QUICK, *SETTINGS)
+    assert "cut.h5" in refusal("generate", scene, tmp_path / "cut.h5", *words)
+    np.testing.assert_equal(trajectories_in(tmp_path / "out"), trajectories_in(unbroken))
+
+
+def test_a_scene_that_is_named_twice_is_written_once(scene, unbroken, tmp_path):
+    again = shutil.copy(scene, tmp_path / "again.h5")
+    assert generate(scene, tmp_path / "out", COUNT, scene, again, *SETTINGS)["trajectories_written"] == COUNT
+    assert files_in(tmp_path / "out") == files_in(unbroken)
+
+
+def as_array_task(scene, folder, task, last, count, **more):
+    job = {"TASK_ID": task, "TASK_MAX": last, "TASK_COUNT": count}
+    given = (
+        {f"SLURM_ARRAY_{key}": value for key, value in job.items()} | {"SPLATWING_PROGRAM": PROGRAM} | more
+    )
+    words = command("generate", scene, "-o", folder, "--trajectories", COUNT, *QUICK, *SETTINGS)[1:]
+    environment = os.environ | {key: str(value) for key, value in given.items()}
+    return subprocess.run(
+        [ROOT / "scripts/slurm.sbatch", *words], env=environment, capture_output=True, text=True
+    )
+
+
+def test_the_slurm_script_and_a_task_that_is_submitted_again(scene, unbroken, tmp_path):
+    assert as_array_task(scene, tmp_path, 0, 1, 2).returncode == 0
+    assert len(trajectories_in(tmp_path)) == 4
+    assert "SPLATWING_PARTS" in sentence(as_array_task(scene, tmp_path, 1, 1, 1), status=2)
+    assert as_array_task(scene, tmp_path, 1, 1, 1, SPLATWING_PARTS=2).returncode == 0
+    assert files_in(tmp_path) == files_in(unbroken)

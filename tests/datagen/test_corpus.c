@@ -123,6 +123,59 @@ TEST(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued) {
     check_flights(corpus, def.trajectories);
 }
 
+TEST(several_renderers_write_what_one_does) {
+    sw_generate_def one = small_corpus("one", SW_IMAGES_JPEG),
+                    several = small_corpus("several", SW_IMAGES_JPEG);
+    one.settings.renderer.device = SW_DEVICE_CPU;
+    one.settings.shard_size = 1;
+    several.settings = one.settings;
+    several.renderers = 3;
+    sw_error error;
+    sw_generate_result result;
+    assert_ok(sw_corpus_generate(&several, &(sw_work){2}, &result, &error), error);
+    assert_true(result.renderers == 3 && result.shards == 3);
+    sw_corpus_destroy(generate(&one, nullptr));
+    for (size_t number = 0; number < one.trajectories; number++) {
+        [[gnu::cleanup(sw_file_unmap)]] sw_mapped_file a = {}, b = {};
+        assert_ok(sw_file_map(scratch_path("one/room/shard-%05zu.h5", number), &a, &error) &&
+                      sw_file_map(scratch_path("several/room/shard-%05zu.h5", number), &b, &error),
+                  error);
+        assert_int_equal(a.size, b.size);
+        assert_memory_equal(a.bytes, b.bytes, a.size);
+    }
+}
+
+TEST(keeps_given_flights_of_one_row_and_no_path) {
+    sw_pose pose[] = {{{2, 1.5f, 1}, {0, 0, 0, 1}}, {{2.03f, 1.54f, 1}, {0, 0, 0, 1}}};
+    sw_action action[2] = {{{1, 2, 3}}}, flown[2] = {{{4, 5, 6}}};
+    sw_flight brief = {.episode = {.hull_radius = 0.2f, .upset.wind = {1, 2, 0}},
+                       .frames = 1,
+                       .time = (float[]){0, 0.02f},
+                       .pose = pose,
+                       .state = (sw_state[2]){},
+                       .action = action,
+                       .action_flown = flown},
+              longer = brief;
+    longer.frames = 2;
+    const sw_generate_def def = small_corpus("given", SW_IMAGES_NONE);
+    sw_given_flights given = {def.folder, room_file, room, &def.settings, 5, (sw_flight *[]){&brief, &longer},
+                              2};
+    sw_error error;
+    assert_ok(sw_corpus_add_flights(&given, &error) && sw_corpus_add_flights(&given, &error), error);
+    given.first++;
+    assert_refused(sw_corpus_add_flights(&given, &error), error, "some of the flights 6 to 7 already");
+    SW_AUTO(sw_corpus) *corpus = sw_corpus_open(def.folder, &error);
+    SW_AUTO(sw_flight) *read = corpus ? sw_corpus_read_flight(corpus, 0, 5, &error) : nullptr;
+    assert_ok(read, error);
+    assert_true(read->frames == 1 && read->path.count == 0 && corpus->scenes->trajectories == 2);
+    assert_near(read->action_flown->velocity.y, 5, 0);
+    assert_near(read->episode.upset.wind.y, 2, 0);
+    const sw_flight_summary summary = corpus->scenes->summaries[1];
+    assert_near(summary.route_length, 0.05, 1e-6);
+    assert_near(summary.top_speed, 2.5, 1e-4);
+    assert_near(summary.least_clearance, 1 - 0.2, 0.1); // the floor, to within a voxel
+}
+
 static bool accept_all(const char *, const void *) { return true; }
 
 TEST(a_draft_that_is_being_written_is_not_stale) {
@@ -174,6 +227,8 @@ int main(void) {
         cmocka_unit_test(reads_the_flights_that_the_simulator_flies_over_several_waves),
         cmocka_unit_test(reads_the_pictures_that_the_renderer_draws),
         cmocka_unit_test(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued),
+        cmocka_unit_test(several_renderers_write_what_one_does),
+        cmocka_unit_test(keeps_given_flights_of_one_row_and_no_path),
         cmocka_unit_test(a_draft_that_is_being_written_is_not_stale),
         cmocka_unit_test(every_setting_is_stored),
         cmocka_unit_test(a_constant_channel_has_no_deviation_and_a_scale_of_one),
