@@ -266,16 +266,17 @@ bool sw_h5_link(sw_h5 *file, const char *target, const char *name, sw_error *err
     return check_written(file, linked >= 0, name, error);
 }
 
-static hid_t make_dataset(const sw_h5 *file, const char *name, sw_h5_shape shape) {
+static hid_t make_dataset(const sw_h5 *file, const char *name, sw_h5_shape shape, H5D_alloc_time_t placed) {
     HANDLE type = make_type(shape.type);
     HANDLE space = make_space(shape);
     HANDLE creation = make_timeless(H5P_DATASET_CREATE);
+    H5Pset_alloc_time(creation, placed);
     return H5Dcreate2(file->id, name, type, space, H5P_DEFAULT, creation, H5P_DEFAULT);
 }
 
 bool sw_h5_write(sw_h5 *file, const char *name, sw_h5_shape shape, const void *values, sw_error *error) {
     QUIETLY;
-    HANDLE dataset = make_dataset(file, name, shape);
+    HANDLE dataset = make_dataset(file, name, shape, H5D_ALLOC_TIME_DEFAULT);
     HANDLE type = make_type(shape.type);
     return check_written(file, H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values) >= 0, name,
                          error);
@@ -283,20 +284,24 @@ bool sw_h5_write(sw_h5 *file, const char *name, sw_h5_shape shape, const void *v
 
 bool sw_h5_declare(sw_h5 *file, const char *name, sw_h5_shape shape, sw_error *error) {
     QUIETLY;
-    HANDLE dataset = make_dataset(file, name, shape);
+    HANDLE dataset = make_dataset(file, name, shape, H5D_ALLOC_TIME_EARLY);
     return check_written(file, dataset > 0, name, error);
+}
+
+// Where a row lies in the file, or HADDR_UNDEF unless the dataset has `shape`'s rows from there on.
+static haddr_t find_rows(const sw_h5 *file, const char *name, size_t first, sw_h5_shape shape) {
+    QUIETLY;
+    HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
+    const haddr_t start = holds_rows(dataset, first, shape) ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    return start == HADDR_UNDEF ? start : start + first * sw_h5_row_bytes(shape);
 }
 
 bool sw_h5_write_rows(sw_h5 *file, const char *name, size_t first, sw_h5_shape shape, const void *values,
                       sw_error *error) {
-    QUIETLY;
-    HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
-    const bool fits = holds_rows(dataset, first, shape);
-    HANDLE type = make_type(shape.type);
-    HANDLE from = make_space(shape);
-    HANDLE to = select_rows(dataset, first, shape);
-    return check_written(file, fits && H5Dwrite(dataset, type, from, to, H5P_DEFAULT, values) >= 0, name,
-                         error);
+    const haddr_t address = find_rows(file, name, first, shape);
+    if (address != HADDR_UNDEF)
+        sw_h5_sink_write(&file->sink, address, shape.size[0] * sw_h5_row_bytes(shape), values);
+    return check_written(file, address != HADDR_UNDEF, name, error);
 }
 
 bool sw_h5_shape_of(sw_h5 *file, const char *name, sw_h5_shape *shape, sw_error *error) {

@@ -63,7 +63,7 @@ bool sw_h5_has(sw_h5 *file, const char *name);
 // Makes a dataset for sw_h5_write_rows to fill.
 [[nodiscard]] bool sw_h5_declare(sw_h5 *file, const char *name, sw_h5_shape shape, sw_error *error);
 
-// Writes the array `values`, of this shape, from row `first` on.
+// Writes the array `values`, of this shape, from row `first` on. Other threads need not wait for the disk.
 [[nodiscard]] bool sw_h5_write_rows(sw_h5 *file, const char *name, size_t first, sw_h5_shape shape,
                                     const void *values, sw_error *error);
 

@@ -46,9 +46,7 @@ static herr_t read_bytes(H5FD_t *file, H5FD_mem_t, hid_t, haddr_t address, size_
     return 0;
 }
 
-static herr_t write_bytes(H5FD_t *base, H5FD_mem_t, hid_t, haddr_t address, size_t size, const void *bytes) {
-    sink_file *file = (sink_file *)base;
-    sw_h5_sink *sink = file->sink;
+void sw_h5_sink_write(sw_h5_sink *sink, haddr_t address, size_t size, const void *bytes) {
     for (size_t done = 0; done < size && !sink->failure;) {
         const ssize_t written =
             pwrite(sink->descriptor, (const char *)bytes + done, size - done, (off_t)(address + done));
@@ -58,6 +56,11 @@ static herr_t write_bytes(H5FD_t *base, H5FD_mem_t, hid_t, haddr_t address, size
     // The disk starts on large blocks now, so that the closing fsync has little to wait for.
     if (size >= LARGE_WRITE)
         sync_file_range(sink->descriptor, (off_t)address, (off_t)size, SYNC_FILE_RANGE_WRITE);
+}
+
+static herr_t write_bytes(H5FD_t *base, H5FD_mem_t, hid_t, haddr_t address, size_t size, const void *bytes) {
+    sink_file *file = (sink_file *)base;
+    sw_h5_sink_write(file->sink, address, size, bytes);
     if (address + size > file->written) file->written = address + size;
     return 0;
 }

@@ -11,6 +11,9 @@ typedef struct sw_h5_sink {
     int failure; // errno of the first failure, or 0
 } sw_h5_sink;
 
+// Writes past HDF5, so it needs no lock. A failure goes to `sink`.
+void sw_h5_sink_write(sw_h5_sink *sink, haddr_t address, size_t size, const void *bytes);
+
 // Registers the driver, to be released with H5FDunregister after the file is closed.
 hid_t sw_h5_sink_register(void);
 

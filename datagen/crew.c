@@ -7,9 +7,12 @@
 #include <errno.h>
 #include <stdatomic.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
+#include <unistd.h>
 
 constexpr long WATCH_INTERVAL = 50'000'000; // ns
+constexpr int GIVING_WAY = 5;               // steps of niceness
 
 typedef struct member {
     sw_crew *crew;
@@ -103,6 +106,8 @@ static void retire(const member *self) {
 static void *serve(void *argument) {
     const member *self = argument;
     sw_error error = {SW_NO_MEMORY, "Out of memory."};
+    if (self->duty.gives_way) // on Linux this is the thread's own, and its OpenMP workers inherit it
+        setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, gettid()) + GIVING_WAY);
     take_baton(self->crew);
     if (!self->duty.run(self->crew, self->duty.user, &error)) stop(self->crew, &error);
     pass_baton(self->crew);

@@ -25,6 +25,7 @@ typedef struct sw_duty {
     bool (*run)(sw_crew *crew, void *user, sw_error *error);
     void *user;
     sw_queue *feeds; // closed once all who feed it have returned; or nullptr
+    bool gives_way;  // its threads have a lower priority than the other duties'
 } sw_duty;
 
 // Runs each duty on a thread of its own until all have returned, and keeps the first failure. The calling

@@ -113,7 +113,8 @@ static bool write_given(const sw_given_flights *given, const sw_shelf *shelf, sw
         const sw_take take = {given->settings, given->flights[i], .batch.count = given->flights[i]->frames};
         if (!sw_shard_writer_add(writer, &take, error)) return false;
     }
-    return writer && sw_shard_writer_commit(writer, &(sw_shard){}, error);
+    return writer && sw_shard_writer_seal(writer, error) &&
+           sw_shard_writer_commit(writer, &(sw_shard){}, error);
 }
 
 bool sw_corpus_add_flights(const sw_given_flights *given, sw_error *error) {

@@ -9,7 +9,7 @@
 
 constexpr int SCENES_AT_ONCE = 2;
 constexpr int TAKES_PER_LANE = 4;
-constexpr int STAGES_PER_LANE = 4;
+constexpr int STAGES_PER_LANE = 5;
 constexpr size_t TAKE_ROWS = 1024;
 constexpr size_t WAVE_FLIGHTS_PER_THREAD = 16;
 constexpr size_t PROGRESS_STEPS = 1000; // to a trajectory, whose frames are unknown until it is flown
@@ -40,7 +40,7 @@ typedef struct lane {
     int number;
     take_slot takes[TAKES_PER_LANE];
     size_t take_rows;
-    sw_queue spare, drawn, developed, written;
+    sw_queue spare, drawn, developed, written, sealed;
     sw_generate_result totals;
 } lane;
 
@@ -199,9 +199,19 @@ static bool write_out(sw_crew *crew, void *user, sw_error *error) {
     return true;
 }
 
-static bool commit(sw_crew *crew, void *user, sw_error *error) {
+// Apart from the commit, so that it reads the file while that is still in memory, however slow the disk.
+static bool seal(sw_crew *crew, void *user, sw_error *error) {
     lane *self = user;
     for (shard_slot *slot; (slot = sw_queue_take(crew, &self->written));) {
+        if (!sw_shard_writer_seal(slot->writer, error)) return false;
+        sw_queue_put(crew, &self->sealed, slot);
+    }
+    return true;
+}
+
+static bool commit(sw_crew *crew, void *user, sw_error *error) {
+    lane *self = user;
+    for (shard_slot *slot; (slot = sw_queue_take(crew, &self->sealed));) {
         sw_shard written;
         if (!sw_shard_writer_commit(slot->writer, &written, error)) return false;
         self->totals.shards += written.count > 0;
@@ -232,7 +242,7 @@ static bool equip_lane(lane *self, sw_error *error) {
         sw_queue_put(nullptr, &self->spare, slot);
     }
     self->take_rows = run->renderer_count ? (size_t)sw_threads(self->all->work) : TAKE_ROWS;
-    self->written.outlasts_stop = true;
+    self->written.outlasts_stop = self->sealed.outlasts_stop = true;
     return true;
 }
 
@@ -278,13 +288,17 @@ bool sw_pipeline_run(sw_turn *first, const sw_work *work, sw_generate_result *re
                                                     .stage = sw_rendering_stage(first->renderers[0])};
     *first = (sw_turn){};
     if (!equip(&self, error)) return false;
-    sw_duty duties[2 + STAGES_PER_LANE * SW_MAX_RENDERERS] = {{prepare, &self, &self.prepared},
-                                                              {fly, &self, &self.flown}};
+    // The one thread that feeds a GPU must not queue for a core behind the stages that fill them all.
+    const bool on_gpu = self.run->renderer_count && self.run->renderers->device == SW_DEVICE_CUDA;
+    sw_duty duties[2 + STAGES_PER_LANE * SW_MAX_RENDERERS] = {
+        {prepare, &self, &self.prepared, .gives_way = on_gpu},
+        {fly, &self, &self.flown, .gives_way = on_gpu}};
     size_t count = 2;
     for (lane *each = self.lanes; each < self.lanes + self.lane_count; each++) {
         duties[count++] = (sw_duty){draw, each, &each->drawn};
-        duties[count++] = (sw_duty){develop, each, &each->developed};
+        duties[count++] = (sw_duty){develop, each, &each->developed, .gives_way = on_gpu};
         duties[count++] = (sw_duty){write_out, each, &each->written};
+        duties[count++] = (sw_duty){seal, each, &each->sealed};
         duties[count++] = (sw_duty){commit, each};
     }
     const bool finished = sw_crew_run(duties, count, work, report, &self, error);

@@ -114,15 +114,15 @@ static bool end_trajectory(sw_shard_writer *self, sw_error *error) {
     for (int camera = 0; self->settings->images == SW_IMAGES_JPEG && camera < self->settings->rig.count;
          camera++) {
         const reel *film = &self->reels[camera];
-        if (!add_dataset(self, SW_FIELD_JPEG, camera, film->offsets[frames], film->bytes, error) ||
+        const sw_dataset jpeg = dataset_of(self, SW_FIELD_JPEG, camera, film->offsets[frames]);
+        if (!add_dataset(self, SW_FIELD_JPEG, camera, film->offsets[frames], nullptr, error) ||
+            !sw_h5_write_rows(self->file, jpeg.name.text, 0, jpeg.shape, film->bytes, error) ||
             !add_dataset(self, SW_FIELD_JPEG_OFFSETS, camera, frames + 1, film->offsets, error))
             return false;
     }
     self->trajectory++;
     self->header.shard.frames += frames;
-    return !sw_shard_writer_is_full(self) ||
-           (sw_shard_write_header(self->file, self->shelf, &self->header, error) &&
-            sw_h5_seal(self->file, error));
+    return true;
 }
 
 static bool write_pictures(sw_shard_writer *self, sw_field_id field, int camera, const sw_batch *batch,
@@ -160,6 +160,12 @@ bool sw_shard_writer_add(sw_shard_writer *self, const sw_take *take, sw_error *e
 
 bool sw_shard_writer_is_full(const sw_shard_writer *self) {
     return self->trajectory == self->header.shard.first + self->header.shard.count;
+}
+
+bool sw_shard_writer_seal(sw_shard_writer *self, sw_error *error) {
+    for (int camera = 0; camera < SW_MAX_CAMERAS; camera++) free(SW_TAKE(self->reels[camera].bytes));
+    return sw_shard_write_header(self->file, self->shelf, &self->header, error) &&
+           sw_h5_seal(self->file, error);
 }
 
 bool sw_shard_writer_commit(sw_shard_writer *self, sw_shard *written, sw_error *error) {

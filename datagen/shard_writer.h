@@ -16,10 +16,13 @@ typedef struct sw_shard_writer sw_shard_writer;
 void sw_shard_writer_destroy(sw_shard_writer *self);
 SW_DEFINE_AUTO(sw_shard_writer, sw_shard_writer_destroy)
 
-// Takes come in order. The last row of the last flight ends the file.
+// Takes come in order. The last row of the last flight fills the shard.
 [[nodiscard]] bool sw_shard_writer_add(sw_shard_writer *self, const sw_take *take, sw_error *error);
 bool sw_shard_writer_is_full(const sw_shard_writer *self);
 
-// Syncs the file, names it, and fills in `written`. If another process has taken the name meanwhile, its
-// file stays and `written` is all zero.
+// Ends a full shard with its header and its checksum.
+[[nodiscard]] bool sw_shard_writer_seal(sw_shard_writer *self, sw_error *error);
+
+// Syncs the sealed file, names it, and fills in `written`. If another process has taken the name meanwhile,
+// its file stays and `written` is all zero.
 [[nodiscard]] bool sw_shard_writer_commit(sw_shard_writer *self, sw_shard *written, sw_error *error);

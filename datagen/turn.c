@@ -152,6 +152,7 @@ static void update_run(sw_turn *turn, size_t kept) {
     for (size_t i = 0; i < turn->missing.count; i++) missing += turn->missing.shards[i].count;
     run->wanted += missing - state->expected;
     state->expected = missing;
+    if (repeats) json_decref(SW_TAKE(turn->entry)), turn->shelf = (sw_shelf){};
 }
 
 static bool set_up(sw_turn *turn, const sw_work *work, sw_error *error) {
@@ -172,7 +173,7 @@ bool sw_turn_begin(sw_turn *turn, sw_run *run, size_t source, const sw_work *wor
     size_t kept;
     if (!identify(turn, &kept, work, error)) return false;
     update_run(turn, kept);
-    if (!run->def.dry_run) sw_shelf_tidy(&turn->shelf, run->sources[source].share);
+    if (turn->entry && !run->def.dry_run) sw_shelf_tidy(&turn->shelf, run->sources[source].share);
     return turn->missing.count == 0 || set_up(turn, work, error);
 }
 

@@ -46,8 +46,11 @@ def frames_of(video):
 
 
 def assert_looks_like(pictures, expected):
+    """Video keeps brightness for each pixel, but colour only for larger areas."""
     assert np.shape(pictures) == expected.shape
-    assert np.abs(np.asarray(pictures, int) - expected).mean(axis=(1, 2, 3)).max() < 6
+    difference = np.asarray(pictures, int) - expected
+    assert np.abs(difference @ (0.299, 0.587, 0.114)).mean(axis=(1, 2)).max() < 4
+    assert np.abs(difference.mean(axis=(1, 2))).max() < 3
 
 
 def test_the_binding_reads_what_h5py_reads(corpus, flights):

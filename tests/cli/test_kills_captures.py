@@ -27,9 +27,14 @@ def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(scene, tmp
     chance, kills, finished, stages = random.Random(7), 0, 0, set()
     while kills < KILLS or (tmp_path / str(finished)).exists():
         folder = tmp_path / str(finished)
+        before = len(list(folder.glob("*/*.h5")))
         process = start(folder)
         if kills < KILLS:
-            time.sleep(chance.uniform(0, span / 2))
+            # Half are timed from a new shard, so that some fall late however busy the machine is.
+            is_late = chance.random() < 0.5
+            while is_late and process.poll() is None and len(list(folder.glob("*/*.h5"))) == before:
+                time.sleep(0.001)
+            time.sleep(chance.uniform(0, span / (16 if is_late else 2)))
             process.kill()
         if process.wait() == 0:
             assert files_in(folder) == unbroken
