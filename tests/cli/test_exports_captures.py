@@ -41,7 +41,8 @@ def short_clips(monkeypatch):
 
 
 def frames_of(video):
-    words = ["ffmpeg", "-v", "error", "-i", f"file:{video}", "-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
+    words = ["ffmpeg", "-v", "error", "-i", f"file:{video}", "-sws_flags", "accurate_rnd+full_chroma_int"]
+    words += ["-f", "rawvideo", "-pix_fmt", "rgb24", "-"]
     return np.frombuffer(subprocess.check_output(words), np.uint8).reshape(-1, 16, 24, 3)
 
 
