@@ -21,6 +21,10 @@ int run_on_backends(unsigned which, const struct CMUnitTest *tests, size_t count
         {ON_GPU, "CUDA on a GPU", sw_cuda_backend(0, &no_gpu)},
 #endif
     };
+    if (getenv("SPLATWING_GPU_TESTS_ONLY")) { // as under compute-sanitizer, where a skip must not pass
+        if (!sw_cuda_backend(0, &error)) return print_error("%s\n", error.message), 1;
+        which &= ON_GPU;
+    }
     int failures = 0;
     for (size_t i = 0; i < SW_COUNT(rigs); i++) {
         if (!(which & rigs[i].kind)) continue;
