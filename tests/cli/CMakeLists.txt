@@ -7,6 +7,12 @@ target_link_libraries(replay PRIVATE splatwing)
 add_executable(manoeuvre manoeuvre.c)
 target_link_libraries(manoeuvre PRIVATE splatwing m)
 
+foreach(name moody_policy runtime_probe)
+    add_library(${name} MODULE ${name}.c)
+    target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    set_target_properties(${name} PROPERTIES PREFIX "")
+endforeach()
+
 # Each test_NAME.py is the test cli.NAME.
 file(GLOB scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(script ${scripts})

@@ -1,5 +1,6 @@
 """Running the program as a user does, and reading what it writes with plain h5py."""
 
+import csv
 import json
 import os
 import subprocess
@@ -11,6 +12,7 @@ import numpy as np
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("SPLATWING_BUILD", ROOT / "build"))
 PROGRAM = BUILD / "splatwing"
+MOODY = BUILD / "tests/cli/moody_policy.so"
 QUICK = ("--size", "24x16", "--min-length", 1.5, "--max-length", 3)
 SH_CONSTANT = 0.28209479177387814
 
@@ -87,3 +89,14 @@ def write_room(path, size, spacing=0.08):
     path.parent.mkdir(exist_ok=True)
     path.write_bytes(header.encode() + rows.astype("<f4").tobytes())
     return path
+
+
+def evaluation(scene, folder, policy, *more):
+    """The arguments of a small benchmark; later options override earlier ones."""
+    small = ("--episodes", 8, "--seeds", 2, "--max-steps", 30, "--modes", "point", *QUICK[2:])
+    return ("eval", scene, "-o", folder, "--policy", policy, *small, *more)
+
+
+def rows_in(folder):
+    with open(folder / "episodes.csv", newline="") as table:
+        return list(csv.DictReader(table))

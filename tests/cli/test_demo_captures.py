@@ -9,5 +9,10 @@ def test_demo(tmp_path):
     result = report("demo", "-o", tmp_path)
     assert len(trajectories_in(tmp_path / "corpus")) == result["trajectories_written"] == 4
     assert result["device"] in ("cpu", "cuda")
+    assert result["report"] == str(tmp_path / "benchmark/report.html")
+    assert (
+        result["benchmark"]["modes"]["point"]["sr"]
+        > result["benchmark"]["baselines"]["straight"]["point"]["sr"]
+    )
     for picture in ("map", "frames"):
         assert np.std(Image.open(result[picture])) > 20
