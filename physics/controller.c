@@ -1,5 +1,6 @@
 // The flight controller is a cascade: velocity -> force -> body rates -> torque -> rotor speeds.
 #include "physics/airframe.h"
+#include "physics/lanes.h"
 
 // Beyond any drone, yet small enough to compute with.
 constexpr float ABSURD_COMMAND = 1e6f;
@@ -49,6 +50,8 @@ static sw_vec3 finite_vector(sw_vec3 v) {
 }
 
 static sw_action made_finite(sw_action action) {
+    const sw_vec3 v = action.velocity;
+    if (fabsf(v.x) + fabsf(v.y) + (fabsf(v.z) + fabsf(action.yaw_rate)) < ABSURD_COMMAND) return action;
     return (sw_action){finite_vector(action.velocity), within(action.yaw_rate, ABSURD_COMMAND)};
 }
 
@@ -162,8 +165,7 @@ sw_rates sw_drone_rates(const sw_vehicle *vehicle, const sw_drone *drone, sw_act
     return (sw_rates){sw_min(thrust / full_thrust_of(vehicle), 1), rates};
 }
 
-[[gnu::flatten]] sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone,
-                                            sw_action action) {
+SW_WIDE sw_rotors sw_drone_control(const sw_vehicle *vehicle, const sw_drone *drone, sw_action action) {
     float thrust;
     const sw_vec3 rates = hold_velocity(vehicle, drone, action, &thrust);
     return hold_rates(vehicle, drone, thrust, rates);

@@ -183,9 +183,8 @@ static inline truth truth_of(const sw_vehicle *vehicle, const sw_upset *const *u
     return (truth){wind, 1 / (vehicle->mass * (1 + mass)), 1 + drag};
 }
 
-[[gnu::flatten]] void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones,
-                                       const sw_rotors *commands, const sw_upset *const *upsets, int count,
-                                       const sw_step *step) {
+SW_WIDE void sw_lanes_advance(const sw_vehicle *vehicle, sw_drone *const *drones, const sw_rotors *commands,
+                              const sw_upset *const *upsets, int count, const sw_step *step) {
     union {
         struct {
             body body;

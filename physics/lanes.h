@@ -7,8 +7,15 @@
 
 #include <math.h>
 
-constexpr int SW_LANES = 4;
+constexpr int SW_LANES = 8;
 typedef float sw_lanes __attribute__((vector_size(SW_LANES * sizeof(float))));
+
+// One copy for CPUs with AVX2, and one for the rest. Without contraction, both give the same bits.
+#ifdef __x86_64__
+#define SW_WIDE [[gnu::flatten, gnu::target_clones("avx2", "default")]]
+#else
+#define SW_WIDE [[gnu::flatten]]
+#endif
 
 typedef struct sw_lanes3 {
     sw_lanes x, y, z;
