@@ -1,4 +1,6 @@
 // Compiled against the emulator and against the toolkit, with CALLER set to either name.
+#include "splatwing/splatwing.h"
+
 #include <cuda_runtime.h>
 
 #include <cstring>
