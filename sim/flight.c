@@ -12,7 +12,8 @@ static_assert(sizeof(sw_pose) == 7 * sizeof(float) && sizeof(sw_state) == 13 * s
               sizeof(sw_action) == 4 * sizeof(float));
 
 constexpr float RECORDED_GOAL_RADIUS = 0.1f; // m: a recorded flight goes on past success, to teach stopping
-constexpr float SLOWEST_PROGRESS = 0.1f;     // m/s over the whole path: any slower, and the expert is stuck
+constexpr int RECORDED_HOVER = SW_CONTROL_RATE / 2; // steps there, at the least
+constexpr float SLOWEST_PROGRESS = 0.1f; // m/s over the whole path: any slower, and the expert is stuck
 constexpr int MOST_ATTEMPTS = 20;
 
 SW_DEFINE_AUTO(sw_flight, sw_flight_destroy)
@@ -80,6 +81,7 @@ static bool record(const sw_task *task, sw_expert *expert, sw_flight *flight, sw
     sw_task strict = *task;
     sw_rules *rules = &strict.def.rules;
     rules->goal_radius = RECORDED_GOAL_RADIUS, rules->must_stop = true;
+    rules->stop_steps = sw_max_int(rules->stop_steps, RECORDED_HOVER);
     rules->max_steps =
         rules->stop_steps + (int)(SW_CONTROL_RATE * (flight->path_length + 1) / SLOWEST_PROGRESS);
 
