@@ -1,6 +1,7 @@
 """What the package's commands share: they behave as the program does."""
 
 import argparse
+import contextlib
 import json
 import signal
 import sys
@@ -20,7 +21,8 @@ def run(command: Callable[[], dict[str, Any]], as_json: bool, when_stopped: str)
     """Prints the command's report, or one sentence on why it failed."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        report = command()
+        with contextlib.redirect_stdout(sys.stderr):  # libraries print their notices there
+            report = command()
     except KeyboardInterrupt:
         sys.exit(f"splatwing: {when_stopped}")
     except (Error, OSError) as failure:

@@ -146,8 +146,11 @@ def main() -> None:
     def join_and_spread() -> dict[str, Any]:
         try:
             ray.init(given.address, logging_level="ERROR", log_to_driver=False)
-        except (ConnectionError, ValueError):
-            raise Error(f"No Ray cluster answers at {given.address}; start one, or give --address.") from None
+        except (ConnectionError, ValueError) as failure:
+            cause = str(failure).strip().partition("\n")[0].rstrip(".")
+            raise Error(
+                f"Cannot join a Ray cluster at {given.address} ({cause}); start one, or give --address."
+            ) from None
         words = [given.command, *given.arguments]
         return spread(words, given.program, given.parts, given.cpus, not given.no_gpus)
 
