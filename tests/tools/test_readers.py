@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pytest
 from program import generate, trajectories_in
-
 from splatwing.export import export, lerobot
 
 
