@@ -44,8 +44,11 @@ int sw_seal_append(int descriptor) {
     const off_t size = lseek(descriptor, 0, SEEK_END);
     seal made;
     if (size < 0 || !make_seal(descriptor, size, &made)) return errno;
-    for (ssize_t done = 0, written; done < (ssize_t)SEAL_BYTES; done += written)
-        if ((written = write(descriptor, made.text + done, SEAL_BYTES - done)) < 0) return errno;
+    for (size_t done = 0; done < SEAL_BYTES;) {
+        const ssize_t written = write(descriptor, made.text + done, SEAL_BYTES - done);
+        if (written < 0) return errno;
+        done += written;
+    }
     return 0;
 }
 

@@ -110,7 +110,7 @@ static bool draw_window(void *state, int, const sw_render_job *job, const sw_win
 
     double clock = sw_seconds();
     const size_t count = project_all(scene, job, window, seen);
-    profile->splats_projected += scene->body_end[job->bodies - 1];
+    profile->splats_projected += job->bodies > 1 ? scene->count : scene->body_end[0];
     sw_end_stage(profile, SW_STAGE_PROJECT, &clock);
 
     qsort(seen, count, sizeof *seen, nearer_first);
