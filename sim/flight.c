@@ -12,8 +12,8 @@ static_assert(sizeof(sw_pose) == 7 * sizeof(float) && sizeof(sw_state) == 13 * s
               sizeof(sw_action) == 4 * sizeof(float));
 
 constexpr float RECORDED_GOAL_RADIUS = 0.1f; // m: a recorded flight goes on past success, to teach stopping
-constexpr int RECORDED_HOVER = SW_CONTROL_RATE / 2; // steps there, at the least
-constexpr float SLOWEST_PROGRESS = 0.1f; // m/s over the whole path: any slower, and the expert is stuck
+constexpr int RECORDED_HOVER = 22;           // steps there: with its start, it then rests under half a second
+constexpr float SLOWEST_PROGRESS = 0.1f;     // m/s over the whole path: any slower, and the expert is stuck
 constexpr int MOST_ATTEMPTS = 20;
 
 SW_DEFINE_AUTO(sw_flight, sw_flight_destroy)

@@ -33,7 +33,7 @@ TEST(flights_are_the_same_on_every_machine_and_in_every_build) {
         digest = XXH64(flight->state, flight->frames * sizeof *flight->state, digest);
         sw_flight_destroy(flight);
     }
-    assert_int_equal(digest, 0x09ca39bb4a95faa0);
+    assert_int_equal(digest, 0x70015b83a0e59e5b);
     sw_task_destroy(task);
     box_scene_destroy(scene);
 }
