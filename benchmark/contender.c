@@ -127,6 +127,18 @@ static json_t *inputs_of(const sw_contender *self) {
     return list;
 }
 
+uint32_t sw_pictures_of_inputs(const json_t *inputs) {
+    uint32_t pictures = 0;
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const char *name = json_string_value(json_array_get(inputs, i));
+        if (!name) continue;
+        if (strcmp(name, "rgb") == 0 || strcmp(name, "rgb history") == 0) pictures |= SW_INPUT_RGB;
+        if (strcmp(name, "goal rgb") == 0) pictures |= SW_INPUT_GOAL_RGB;
+        if (strcmp(name, "true depth") == 0) pictures |= SW_INPUT_DEPTH;
+    }
+    return pictures;
+}
+
 json_t *sw_contender_to_json(const sw_contender *self) {
     const sw_contender_def *def = &self->def;
     const sw_needs *needs = &self->needs;

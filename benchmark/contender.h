@@ -27,6 +27,9 @@ double sw_asking_rate(const sw_needs *needs, float policy_rate);
 // Its name, needs and inputs, as a run records them.
 json_t *sw_contender_to_json(const sw_contender *contender);
 
+// The pictures among the "inputs" there, as SW_INPUT_* together. A history counts as SW_INPUT_RGB.
+uint32_t sw_pictures_of_inputs(const json_t *inputs);
+
 // Sentences that name where the settings depart from its training or its needs.
 json_t *sw_contender_overrides(const sw_contender *contender, const sw_eval_settings *settings);
 

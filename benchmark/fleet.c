@@ -175,6 +175,9 @@ static bool fly(fleet *self, sw_error *error) {
         if (self->row_count[wing] &&
             !(hear(self, wing, slot[wing], error) && fly_to_next_question(self, wing, error)))
             return false;
+        if (self->row_count[wing] && mission->watch &&
+            !mission->watch(mission->user, self->sorties->record, error))
+            return false;
         if (!refill(self, wing, error) ||
             !sw_report(mission->work, mission->stage, self->ended, mission->count, error))
             return false;
@@ -270,7 +273,7 @@ static bool attempt(sw_mission *mission, sw_contender *contender, int batch, lef
                                               sw_manner_of(&contender->needs, false, settings->policy_rate),
                                               contender->capacity};
     if (fly(&self, error)) return true;
-    if (self.faulted_wing < 0) return false;
+    if (self.faulted_wing < 0 || mission->watch) return false;
     if (!left) {
         const sw_error cause = *error;
         return sw_fail(

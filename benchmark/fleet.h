@@ -14,6 +14,9 @@ typedef struct sw_mission {
     const sw_work *work; // its progress counts jobs
     const char *stage;
     size_t views; // drawn so far
+    // For a mission of one job whose policy is not built in; or nullptr. It is shown the flight so far
+    // whenever no question is open, and may fail to stop it there.
+    bool (*watch)(void *user, const sw_record *record, sw_error *error);
 } sw_mission;
 
 [[nodiscard]] bool sw_fly_built_in(sw_mission *mission, sw_built_in policy, float policy_rate,

@@ -14,6 +14,10 @@ sw_manner sw_manner_of(const sw_needs *needs, bool is_expert, float policy_rate)
                        to_ticks(needs->interval)};
 }
 
+int sw_manner_next_ask(const sw_manner *manner, int asks, int asked_at) {
+    return sw_max_int((int)((asks * manner->period + STEP - 1) / STEP), asked_at + 1);
+}
+
 static size_t answer_bytes(const sw_sortie *sortie) {
     return sw_row_bytes(&sortie->manner->needs, SW_COLUMN_ACTION);
 }
@@ -70,8 +74,7 @@ bool sw_sortie_accept(sw_sortie *sortie, const float *answer, const float *memor
     if (memory) memcpy(sortie->memory, memory, memory_bytes(sortie));
     record->policy_seconds += (float)seconds;
     sortie->asked_at = sortie->trial->steps;
-    sortie->next_ask =
-        sw_max_int((int)((++record->asks * sortie->manner->period + STEP - 1) / STEP), sortie->asked_at + 1);
+    sortie->next_ask = sw_manner_next_ask(sortie->manner, ++record->asks, sortie->asked_at);
 
     for (size_t i = 0; i < bytes / sizeof(float); i++) record->is_fault |= !isfinite(sortie->answer[i]);
     if (!sortie->follower || record->is_fault) return true;

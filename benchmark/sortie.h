@@ -12,6 +12,9 @@ typedef struct sw_manner {
 
 sw_manner sw_manner_of(const sw_needs *needs, bool is_expert, float policy_rate);
 
+// The step of the question that follows so many, of which the last was at step `asked_at`.
+int sw_manner_next_ask(const sw_manner *manner, int asks, int asked_at);
+
 // All zero is an empty lane. Its memory serves one episode after another.
 typedef struct sw_sortie {
     const sw_manner *manner;

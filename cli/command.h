@@ -13,7 +13,7 @@ typedef struct sw_command {
 extern const sw_command sw_bench_command, sw_demo_command, sw_generate_command, sw_import_command,
     sw_info_command, sw_render_command, sw_scenes_command;
 extern const sw_command sw_rerender_command, sw_verify_command, sw_video_command;
-extern const sw_command sw_compare_command, sw_eval_command, sw_host_command;
+extern const sw_command sw_compare_command, sw_eval_command, sw_host_command, sw_view_command;
 
 // The values of the options that several commands take. Zero means not given.
 extern struct sw_shared_options {

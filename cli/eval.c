@@ -67,7 +67,7 @@ static bool take_flight(const sw_needs *needs, sw_eval_settings *settings, sw_er
 }
 
 // The protocol's, then the policy's own, then the episodes file's, and then the options.
-static bool gather_settings(const sw_contender *contender, sw_eval_settings *settings, sw_error *error) {
+bool sw_options_benchmark(const sw_contender *contender, sw_eval_settings *settings, sw_error *error) {
     *settings = sw_eval_settings_for(contender);
     if (options.episodes_file && !sw_eval_settings_adopt(settings, options.episodes_file, error))
         return false;
@@ -103,6 +103,22 @@ static bool spell_host(host_command *host, sw_error *error) {
     if (options.argument) *word++ = "--policy-argument", *word++ = options.argument;
     *word++ = "--", *word++ = options.policy, *word = nullptr;
     return true;
+}
+
+sw_contender *sw_options_contender(const char *policy, sw_eval_settings *settings, const sw_work *work,
+                                   sw_error *error) {
+    static host_command host; // it must outlive the contender
+    options.policy = policy;
+    if (!spell_host(&host, error)) return nullptr;
+    SW_AUTO(sw_contender) *contender =
+        sw_contender_open(&(sw_contender_def){policy, host.word, nullptr, options.argument, options.name,
+                                              options.trained_on, options.timeout},
+                          work, error);
+    if (!contender || !sw_options_benchmark(contender, settings, error)) return nullptr;
+    json_auto_t *overrides = sw_contender_overrides(contender, settings);
+    for (size_t i = 0; i < json_array_size(overrides); i++)
+        work->warn(work->user, json_string_value(json_array_get(overrides, i)));
+    return SW_TAKE(contender);
 }
 
 json_t *sw_report_benchmark(const char *folder, const sw_eval_result *result, sw_error *error) {
@@ -145,18 +161,10 @@ static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error 
                        .batch = options.batch,
                        .count_faults = options.count_faults};
     // Once without the policy, so that wrong usage does not wait for it.
-    host_command host;
-    if (!gather_settings(nullptr, &def.settings, error) || !sw_eval_def_check(&def, error) ||
-        !spell_host(&host, error))
+    if (!sw_options_benchmark(nullptr, &def.settings, error) || !sw_eval_def_check(&def, error))
         return nullptr;
-    SW_AUTO(sw_contender) *contender =
-        sw_contender_open(&(sw_contender_def){options.policy, host.word, nullptr, options.argument,
-                                              options.name, options.trained_on, options.timeout},
-                          work, error);
-    if (!contender || !gather_settings(contender, &def.settings, error)) return nullptr;
-    json_auto_t *overrides = sw_contender_overrides(contender, &def.settings);
-    for (size_t i = 0; i < json_array_size(overrides); i++)
-        work->warn(work->user, json_string_value(json_array_get(overrides, i)));
+    SW_AUTO(sw_contender) *contender = sw_options_contender(options.policy, &def.settings, work, error);
+    if (!contender) return nullptr;
     sw_eval_result result;
     if (sw_eval(contender, &def, work, &result, error))
         return sw_report_benchmark(def.folder, &result, error);
@@ -180,14 +188,22 @@ static const sw_option_group OPTIONS = {
         {"episodes-file", "FILE", "fly another run's episodes.json", SW_OPTION_TEXT, &options.episodes_file},
         {"max-steps", "N", "of 20 ms, until a timeout (default 3000)", SW_OPTION_WHOLE, &options.max_steps, 1,
          100'000},
-        {"perturb", "KIND=S,...", "spoil every picture, with strengths 0 to 1", SW_OPTION_TEXT,
-         &options.perturbation},
         {"sweep", "all|LIST", "fly again under each of blur, illumination, contrast, occlusion, noise",
          SW_OPTION_TEXT, &options.sweep},
         {"levels", "N", "strengths in the sweep (default 4)", SW_OPTION_WHOLE, &options.levels, 1,
          SW_MAX_LEVELS},
         {"shard", "I/N", "fly only part I of N, counted from 0", SW_OPTION_PART, options.part, 0, 1e6},
         {"name", "TEXT", "the policy's name in tables", SW_OPTION_TEXT, &options.name},
+        {"count-faults", nullptr, "if it dies or hangs, fail that episode and go on", SW_OPTION_FLAG,
+         &options.count_faults},
+        {"batch", "N", "episodes in a question (default 32, or 256 without pictures)", SW_OPTION_WHOLE,
+         &options.batch, 1, SW_MAX_BATCH},
+        {},
+    }};
+
+const sw_option_group sw_policy_options = {
+    "Policy:",
+    (const sw_option[]){
         {"trained-on", "DIR", "its corpus, if it carries no manifest", SW_OPTION_TEXT, &options.trained_on},
         {"policy-hz", "HZ", "how often it is asked (default: as it says)", SW_OPTION_REAL, &options.rate, 0.1,
          SW_CONTROL_RATE},
@@ -196,10 +212,8 @@ static const sw_option_group OPTIONS = {
          .choices = sw_policy_devices},
         {"policy-timeout", "S", "seconds to load, and to answer (default 60)", SW_OPTION_REAL,
          &options.timeout, 0.1, 1e6},
-        {"count-faults", nullptr, "if it dies or hangs, fail that episode and go on", SW_OPTION_FLAG,
-         &options.count_faults},
-        {"batch", "N", "episodes in a question (default 32, or 256 without pictures)", SW_OPTION_WHOLE,
-         &options.batch, 1, SW_MAX_BATCH},
+        {"perturb", "KIND=S,...", "spoil every picture, with strengths 0 to 1", SW_OPTION_TEXT,
+         &options.perturbation},
         {},
     }};
 
@@ -210,6 +224,6 @@ const sw_command sw_eval_command = {
      .example = "builtin:test --policy policy.onnx -o results",
      .least_operands = 1,
      .most_operands = SIZE_MAX,
-     .groups = {&OPTIONS, &sw_task_options, &sw_scene_options, &sw_camera_options, &sw_renderer_options,
-                &sw_general_options}},
+     .groups = {&OPTIONS, &sw_policy_options, &sw_task_options, &sw_scene_options, &sw_camera_options,
+                &sw_renderer_options, &sw_general_options}},
     run};

@@ -11,7 +11,7 @@ constexpr int EXIT_USAGE = 2;
 static const sw_command *const COMMANDS[] = {
     &sw_demo_command,     &sw_import_command, &sw_info_command,  &sw_render_command, &sw_generate_command,
     &sw_rerender_command, &sw_verify_command, &sw_video_command, &sw_eval_command,   &sw_compare_command,
-    &sw_host_command,     &sw_bench_command,  &sw_scenes_command};
+    &sw_view_command,     &sw_host_command,   &sw_bench_command, &sw_scenes_command};
 
 static void print_overview(FILE *stream) {
     fputs("Splatwing flies drones through 3D Gaussian-splat captures, and records what they see.\n\n"

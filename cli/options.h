@@ -35,7 +35,7 @@ typedef struct sw_option_group {
     const sw_option *options;
 } sw_option_group;
 
-constexpr int SW_MAX_OPTION_GROUPS = 6;
+constexpr int SW_MAX_OPTION_GROUPS = 7;
 
 typedef struct sw_syntax {
     const char *name, *usage, *summary, *example;

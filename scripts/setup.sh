@@ -70,7 +70,8 @@ install_dependencies() {
     check_tools
     install_packages ninja-build pkg-config libcglm-dev libhdf5-dev libjansson-dev libpng-dev libpopt-dev \
         libturbojpeg0-dev libwebp-dev libxxhash-dev libzip-dev libcmocka-dev libboost-context-dev \
-        libassimp-dev libb64-dev libdeflate-dev libzstd-dev zlib1g-dev "$@"
+        libassimp-dev libb64-dev libdeflate-dev libzstd-dev zlib1g-dev \
+        libimgui-dev libstb-dev fonts-dejavu-core libglfw3-dev libgl-dev "$@"
     if has_cuda_toolkit; then install_cuda_host_compiler; fi
 }
 
