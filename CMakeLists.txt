@@ -27,7 +27,8 @@ target_link_options(splatwing PRIVATE LINKER:--version-script=${PROJECT_SOURCE_D
                     LINKER:-Bsymbolic-functions)
 set_target_properties(splatwing PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 
-foreach(room core imaging scenes renderer sdf prepare physics planner sim datagen policy_bridge benchmark viewer python cli examples)
+foreach(room core imaging scenes renderer sdf prepare physics planner sim datagen policy_bridge benchmark
+        environment viewer cli python examples)
     add_subdirectory(${room})
 endforeach()
 

@@ -6,7 +6,8 @@ from pathlib import Path
 import numpy as np
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "python"))
-from splatwing.renderer import Frames, Renderer, Splats  # noqa: E402
+from splatwing import Renderer, Splats  # noqa: E402
+from splatwing.renderer import Frames  # noqa: E402
 
 __all__ = ["SIDE", "Frames", "Renderer", "Splats", "mean_psnr", "read_poses", "with_random_sh"]
 

@@ -166,8 +166,12 @@ static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error 
     SW_AUTO(sw_contender) *contender = sw_options_contender(options.policy, &def.settings, work, error);
     if (!contender) return nullptr;
     sw_eval_result result;
-    if (sw_eval(contender, &def, work, &result, error))
+    if (sw_eval(contender, &def, work, &result, error)) {
+        if (result.kept && contender->built_in == SW_NOT_BUILT_IN && !contender->file_hash)
+            work->warn(work->user, "Flights of an earlier run were kept. If the policy has changed since, "
+                                   "write to another folder.");
         return sw_report_benchmark(def.folder, &result, error);
+    }
     if (error->status == SW_CANCELLED)
         sw_error_set(error, SW_CANCELLED,
                      "Stopped; the same command resumes from the finished episodes in %s.", def.folder);

@@ -1,1 +1,6 @@
 target_sources(splatwing PRIVATE layout.c)
+
+# What pyproject.toml puts in a wheel, which can hold no links.
+install(TARGETS splatwing_program DESTINATION splatwing/bin COMPONENT python EXCLUDE_FROM_ALL)
+install(PROGRAMS $<TARGET_FILE:splatwing> DESTINATION splatwing/lib RENAME $<TARGET_SONAME_FILE_NAME:splatwing>
+        COMPONENT python EXCLUDE_FROM_ALL)

@@ -21,3 +21,9 @@ void sw_sdf_destroy(sw_sdf *sdf) {
 float sw_sdf_distance(const sw_sdf *sdf, sw_vec3 point) { return sw_sdf_distance_inline(sdf, point); }
 
 sw_vec3 sw_sdf_gradient(const sw_sdf *sdf, sw_vec3 point) { return sw_sdf_gradient_inline(sdf, point); }
+
+void sw_sdf_sample(const sw_sdf *sdf, const sw_vec3 *points, size_t count, float *distances,
+                   sw_vec3 *gradients) {
+    for (size_t i = 0; distances && i < count; i++) distances[i] = sw_sdf_distance(sdf, points[i]);
+    for (size_t i = 0; gradients && i < count; i++) gradients[i] = sw_sdf_gradient(sdf, points[i]);
+}

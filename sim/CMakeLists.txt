@@ -1,2 +1,2 @@
-target_sources(splatwing PRIVATE chance.c episode.c flight.c json.c looks.c observe.c obstacles.c
+target_sources(splatwing PRIVATE chance.c choices.c episode.c flight.c json.c looks.c observe.c obstacles.c
                task.c trial.c vehicles.c)

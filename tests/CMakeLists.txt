@@ -17,6 +17,7 @@ foreach(source ${test_sources})
 endforeach()
 
 add_subdirectory(cli)
+add_subdirectory(python)
 
 add_subdirectory(renderer)
 add_subdirectory(fuzz)

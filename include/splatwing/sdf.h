@@ -41,3 +41,7 @@ float sw_sdf_distance(const sw_sdf *sdf, sw_vec3 point);
 // The gradient of sw_sdf_distance: away from the nearest solid, and about 1 long. Outside the grid it is
 // the gradient at the nearest point inside.
 sw_vec3 sw_sdf_gradient(const sw_sdf *sdf, sw_vec3 point);
+
+// Both, for `count` points. Either result may be nullptr.
+void sw_sdf_sample(const sw_sdf *sdf, const sw_vec3 *points, size_t count, float *distances,
+                   sw_vec3 *gradients);

@@ -6,25 +6,37 @@ headers.
 
 import ctypes as c
 import itertools
+import operator
 import os
-import weakref
+import threading
+import warnings
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, TypeVar
 
-BUILD = Path(os.environ.get("SPLATWING_BUILD", Path(__file__).parents[2] / "build"))
-PROGRAM = BUILD / "splatwing"
+_PACKAGE = Path(__file__).parent
+if (_PACKAGE / "lib").is_dir():
+    PROGRAM, _LIBRARY = _PACKAGE / "bin/splatwing", _PACKAGE / "lib/libsplatwing.so.0"
+else:  # in a checkout
+    _BUILD = Path(os.environ.get("SPLATWING_BUILD", _PACKAGE.parents[1] / "build")).absolute()
+    PROGRAM, _LIBRARY = _BUILD / "splatwing", _BUILD / "libsplatwing.so"
 
 StrPath = str | os.PathLike[str]
+_Result = TypeVar("_Result")
 
 try:
-    _library = c.CDLL(str(BUILD / "libsplatwing.so"))
+    _library = c.CDLL(str(_LIBRARY))
 except OSError as failure:
     raise ImportError(f"{failure}; build Splatwing, or set SPLATWING_BUILD to its build folder.") from None
 
 
 class Error(RuntimeError):
     """A failure, with a sentence for the user."""
+
+
+class ArgumentError(Error, ValueError):
+    """A setting is out of range, or a call is out of turn."""
 
 
 class _Entry(c.Structure):
@@ -44,7 +56,7 @@ def constant(name: str) -> int:
 
 def choice(prefix: str, name: str) -> int:
     """choice("SW_DEVICE_", "cpu") is SW_DEVICE_CPU."""
-    if prefix + name.upper() not in _LAYOUT:
+    if not isinstance(name, str) or prefix + name.upper() not in _LAYOUT:
         known = [key.removeprefix(prefix).lower() for key in _LAYOUT if key.startswith(prefix)]
         raise ValueError(f"{name!r} is none of {', '.join(known)}.")
     return constant(prefix + name.upper())
@@ -62,8 +74,44 @@ def struct(c_name: str, /, **types: Any) -> Any:
     for name in types:
         field, entry = getattr(made, name), _LAYOUT[f"{c_name}.{name}"]
         if (field.offset, field.size) != (entry.value, entry.size):
-            raise ImportError(f"{c_name}.{name} has another type in {BUILD}; build Splatwing again.")
+            raise ImportError(f"{c_name}.{name} has another type in {_LIBRARY}; build Splatwing again.")
     return made
+
+
+def whole(name: str, value: Any, kind: Any = c.c_int) -> int:
+    """ctypes would wrap a number that does not fit."""
+    if kind(operator.index(value)).value != value:
+        raise ValueError(f"{name} is {value}, which is out of range.")
+    return int(value)
+
+
+def text(value: StrPath) -> bytes:
+    """C would stop reading at a null."""
+    if b"\0" in (encoded := os.fsencode(value)):
+        raise ValueError(f"{value!r} holds a null character.")
+    return encoded
+
+
+def fill(target: Any, /, **values: Any) -> Any:
+    """Sets a struct's fields from a user's values. None leaves one as it is."""
+    kinds = dict(target._fields_)
+    for name, value in values.items():
+        if name not in kinds:
+            known = ", ".join(key for key in kinds if key[0] != "_")
+            raise TypeError(f"There is no option {name!r}; there are {known}.")
+        kind = kinds[name]
+        if value is None:
+            continue
+        if kind in (c.c_int, c.c_size_t, c.c_uint64):
+            value = whole(name, value, kind)
+        elif kind is c.c_char_p or getattr(kind, "_type_", None) is c.c_char:
+            value = text(value)
+        elif issubclass(kind, c.Array):
+            if len(value) != len(kind()):
+                raise ValueError(f"{name} takes {len(kind())} numbers, not {len(value)}.")
+            value = kind(*value)
+        setattr(target, name, value)
+    return target
 
 
 _Failure = struct("sw_error", status=c.c_int, message=c.c_char * 1024)
@@ -81,23 +129,78 @@ def fallible(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
         failure = _Failure()
         if returned := raw(*values, failure):
             return returned
-        raise Error(os.fsdecode(failure.message))
+        is_usage = failure.status == constant("SW_BAD_ARGUMENT")
+        raise (ArgumentError if is_usage else Error)(os.fsdecode(failure.message))
 
     return call
 
 
-class Handle:
-    """Owns a C object until it is closed, or else collected."""
+_Progress = c.CFUNCTYPE(c.c_bool, c.c_void_p, c.c_char_p, c.c_size_t, c.c_size_t)
+_Warn = c.CFUNCTYPE(None, c.c_void_p, c.c_char_p)
+Work = c.POINTER(_Work := struct("sw_work", threads=c.c_int, progress=_Progress, warn=_Warn))
 
-    def __init__(self, pointer: Any, destroy: Callable[[Any], None]) -> None:
-        self._pointer = pointer
-        self.close = weakref.finalize(self, destroy, pointer)
+
+def interruptibly(job: Callable[[Any], _Result], threads: int = 0) -> _Result:
+    """Runs job(an sw_work) on another thread, so that this one hears Ctrl-C and can cancel it.
+
+    A signal handler that raised inside a callback would only be printed and ignored.
+    """
+    is_stopped, sentences = threading.Event(), list[bytes]()
+    work = fill(
+        _Work(),
+        threads=threads,
+        progress=_Progress(lambda *_: not is_stopped.is_set()),
+        warn=_Warn(lambda _, sentence: sentences.append(sentence)),
+    )
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            result = pool.submit(job, work).result()
+        finally:
+            is_stopped.set()
+    for sentence in sentences:
+        warnings.warn(os.fsdecode(sentence), stacklevel=3)
+    return result
+
+
+class _Address(c.c_void_p):
+    pass
+
+
+class _Owner:
+    def __init__(self, pointer: Any, destroy: Callable[[Any], None], needs: Any) -> None:
+        self.pointer, self.destroy, self.needs = pointer, destroy, needs
+
+    def __del__(self) -> None:
+        self.destroy(self.pointer)
+
+
+def own(pointer: Any, destroy: Callable[[Any], None], needs: Any = None) -> Any:
+    """A pointer whose object is destroyed with the last reference to it, and before what it `needs`."""
+    owned: Any = _Address(pointer) if isinstance(pointer, int) else type(pointer).from_buffer_copy(pointer)
+    owned.owner = _Owner(pointer, destroy, needs)
+    return owned
+
+
+class Handle:
+    """Holds a C object. It outlives `close` while a running call, an array or another object uses it."""
+
+    def __init__(self, pointer: Any, destroy: Callable[[Any], None], needs: Any = None) -> None:
+        self._pointer = own(pointer, destroy, needs)
 
     @property
     def pointer(self) -> Any:
-        if not self.close.alive:
+        if (pointer := self._pointer) is None:
             raise ValueError(f"This {type(self).__name__} is closed.")
-        return self._pointer
+        return pointer
+
+    def close(self) -> None:
+        self._pointer = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
 
 free = c.CFUNCTYPE(None, c.c_void_p)(("free", c.CDLL(None)))

@@ -7,22 +7,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from splatwing._library import Handle, StrPath, constant, fallible, function, struct
-from splatwing.renderer import CameraStruct
+from splatwing.camera import Rig
+from splatwing.task import Flight, FlightPointer, TaskDef, take_flight
 
 CONTROL_RATE = constant("SW_CONTROL_RATE")  # Hz, a corpus's rows
 
-_Floats = c.POINTER(c.c_float)
-_CAMERAS = constant("SW_MAX_CAMERAS")
-_Rig = struct(
-    "sw_rig",
-    count=c.c_int,
-    camera=CameraStruct * _CAMERAS,
-    name=c.c_char * constant("SW_CAMERA_NAME_SIZE") * _CAMERAS,
-)
-_Rules = struct("sw_rules", max_speed=c.c_float, max_yaw_rate=c.c_float, goal_radius=c.c_float)
-_Settings = struct(
-    "sw_corpus_settings", task=struct("sw_task_def", rules=_Rules), rig=_Rig, images=c.c_int, depth=c.c_bool
-)
+_Settings = struct("sw_corpus_settings", task=TaskDef, rig=Rig, images=c.c_int, depth=c.c_bool)
 _Scene = struct(
     "sw_corpus_scene",
     name=c.c_char_p,
@@ -31,23 +21,13 @@ _Scene = struct(
     summaries=c.POINTER(struct("sw_flight_summary", frames=c.c_float, least_clearance=c.c_float)),
 )
 _Corpus = c.POINTER(struct("sw_corpus", settings=_Settings, scenes=c.POINTER(_Scene), scene_count=c.c_size_t))
-_COLUMNS = {"time": (), "pose": (7,), "state": (13,), "action": (4,), "action_flown": (4,)}
-_Flight = c.POINTER(
-    struct(
-        "sw_flight",
-        episode=struct("sw_episode", goal=c.c_float * 3),
-        frames=c.c_size_t,
-        **dict.fromkeys(_COLUMNS, _Floats),
-    )
-)
 _Clip = struct(
     "sw_clip", scene=c.c_size_t, trajectory=c.c_size_t, camera=c.c_int, first=c.c_size_t, count=c.c_size_t
 )
 
 _open = fallible("sw_corpus_open", _Corpus, c.c_char_p)
 _destroy = function("sw_corpus_destroy", None, _Corpus)
-_read_flight = fallible("sw_corpus_read_flight", _Flight, _Corpus, c.c_size_t, c.c_size_t)
-_destroy_flight = function("sw_flight_destroy", None, _Flight)
+_read_flight = fallible("sw_corpus_read_flight", FlightPointer, _Corpus, c.c_size_t, c.c_size_t)
 _read_rgb = fallible("sw_corpus_read_rgb", c.c_bool, _Corpus, _Clip, c.c_void_p)
 _read_depth = fallible("sw_corpus_read_depth", c.c_bool, _Corpus, _Clip, c.c_void_p)
 
@@ -65,16 +45,6 @@ class Trajectory:
     number: int
     frames: int
     least_clearance: float  # m
-
-
-@dataclass(frozen=True)
-class Flight:
-    goal: np.ndarray  # (3)
-    time: np.ndarray  # (T)
-    pose: np.ndarray  # (T, 7)
-    state: np.ndarray  # (T, 13)
-    action: np.ndarray  # (T, 4)
-    action_flown: np.ndarray  # (T, 4)
 
 
 class Corpus(Handle):
@@ -105,13 +75,7 @@ class Corpus(Handle):
             ]
 
     def flight(self, trajectory: Trajectory) -> Flight:
-        owner = Handle(_read_flight(self.pointer, trajectory.scene, trajectory.number), _destroy_flight)
-        flight = owner.pointer.contents
-        arrays = {
-            name: np.ctypeslib.as_array(getattr(flight, name), (flight.frames, *columns)).copy()
-            for name, columns in _COLUMNS.items()
-        }
-        return Flight(np.array(flight.episode.goal, np.float32), **arrays)
+        return take_flight(_read_flight(self.pointer, trajectory.scene, trajectory.number))
 
     def rgb(self, trajectory: Trajectory, rows: range, camera: int = 0) -> np.ndarray:
         """(rows, height, width, 3) uint8."""

@@ -1,98 +1,132 @@
-"""Splats, and pictures of them."""
+"""Pictures of a scene, many views in a call."""
 
 import ctypes as c
 import os
-from typing import Any
+import threading
+from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from splatwing._library import Handle, StrPath, choice, fallible, function, struct
+from splatwing._arrays import Array, address, check_output, current_stream, empty, floats, is_tensor
+from splatwing._library import Handle, choice, fallible, fill, function, struct
+from splatwing.camera import Camera, CameraStruct
+from splatwing.scene import Scene, Splats, SplatsPointer
 
-CameraStruct = struct("sw_camera", width=c.c_int, height=c.c_int)
 Frames = struct(
     "sw_frames", rgb=c.c_void_p, depth=c.c_void_p, depth_mm=c.c_void_p, on_gpu=c.c_bool, stream=c.c_void_p
 )
-_Splats = c.POINTER(
-    struct(
-        "sw_splats", count=c.c_size_t, splat=c.POINTER(c.c_float), sh_degree=c.c_int, sh=c.POINTER(c.c_uint16)
-    )
-)
-_RendererDef = struct(
+RendererDef = struct(
     "sw_renderer_def",
-    device=c.c_int,
-    filter=c.c_int,
-    supersample=c.c_int,
+    **dict.fromkeys(("device", "filter", "supersample", "threads", "simd", "gpu"), c.c_int),
     full_detail=c.c_bool,
-    threads=c.c_int,
-    simd=c.c_int,
+    gpu_memory=c.c_size_t,
 )
 
-_read_splats = fallible("sw_splats_read", _Splats, c.c_char_p, c.c_int, c.c_void_p)
-_create_splats = fallible("sw_splats_create", _Splats, c.c_size_t, c.c_int)
-_destroy_splats = function("sw_splats_destroy", None, _Splats)
-_default_camera = function("sw_camera_default", CameraStruct)
-_create_renderer = fallible("sw_renderer_create", c.c_void_p, _Splats, c.POINTER(_RendererDef))
-_destroy_renderer = function("sw_renderer_destroy", None, c.c_void_p)
+_create = fallible("sw_renderer_create", c.c_void_p, SplatsPointer, c.POINTER(RendererDef))
+_destroy = function("sw_renderer_destroy", None, c.c_void_p)
+_device = function("sw_renderer_device", c.c_int, c.c_void_p)
+_hardware = function("sw_renderer_hardware", c.c_char_p, c.c_void_p)
 _render = fallible(
     "sw_render", c.c_bool, c.c_void_p, c.POINTER(CameraStruct), c.c_void_p, c.c_size_t, c.POINTER(Frames)
 )
 
 
-class Splats(Handle):
-    """`rows` has centre, sigma, rotation (x y z w), opacity and colour; `sh` is (count, terms, 3).
+class RendererOptions(TypedDict, total=False):
+    """As on the command line; see docs/commands.md."""
 
-    Both are views of the library's memory, and valid only as long as this object.
-    """
+    filter: str  # faithful or classic
+    supersample: int
+    full_detail: bool
+    threads: int
+    simd: str
+    gpu_memory: int  # MiB
 
-    def __init__(self, pointer: Any) -> None:
-        super().__init__(pointer, _destroy_splats)
-        splats = pointer.contents
-        self.rows = np.ctypeslib.as_array(splats.splat, (splats.count, 14))
-        self.degree: int = splats.sh_degree
-        shape = (splats.count, (self.degree + 1) ** 2 - 1, 3)
-        self.sh = np.ctypeslib.as_array(splats.sh, shape).view(np.float16) if self.degree else np.zeros(shape)
 
-    @staticmethod
-    def read(source: StrPath, level: int = 0) -> "Splats":
-        return Splats(_read_splats(os.fsencode(source), level, None))
-
-    @staticmethod
-    def create(count: int, sh_degree: int = 0) -> "Splats":
-        return Splats(_create_splats(count, sh_degree))
+def renderer_def(
+    device: Any, filter: str = "faithful", simd: str = "best", gpu_memory: int = 0, **others: Any
+) -> Any:
+    """`device` is "auto", "cpu", "cuda", "cuda:N" or a torch.device."""
+    kind, _, number = str(device).partition(":")
+    names = {"device": kind, "filter": filter, "simd": simd}
+    chosen = {key: choice(f"SW_{key.upper()}_", name) for key, name in names.items()}
+    return fill(RendererDef(), **chosen, gpu=int(number or 0), gpu_memory=gpu_memory << 20, **others)
 
 
 class Renderer(Handle):
-    """Draws with the default camera."""
+    """Keeps its own copy of the splats. Calls from several threads take turns."""
 
     def __init__(
         self,
-        splats: Splats,
-        device: str = "auto",
-        filter: str = "faithful",
-        supersample: int = 1,
-        full_detail: bool = False,
-        threads: int = 0,
-        simd: str = "best",
+        scene: Scene | Splats,
+        device: Any = "auto",
+        camera: Camera | None = None,
+        **options: Unpack[RendererOptions],
     ) -> None:
-        settings = _RendererDef(
-            device=choice("SW_DEVICE_", device),
-            filter=choice("SW_FILTER_", filter),
-            supersample=supersample,
-            full_detail=full_detail,
-            threads=threads,
-            simd=choice("SW_SIMD_", simd),
+        if not isinstance(scene, Scene | Splats):
+            raise TypeError(f"A Renderer draws a Scene or Splats, not a {type(scene).__name__}.")
+        if isinstance(scene, Splats) and not np.isfinite(scene.rows).all():
+            raise ValueError("The splats hold NaN or infinity.")
+        owner, settings = scene.pointer, renderer_def(device, **options)
+        super().__init__(
+            _create(owner.contents.splats if isinstance(scene, Scene) else owner, settings), _destroy
         )
-        super().__init__(_create_renderer(splats.pointer, settings), _destroy_renderer)
-        self._camera = _default_camera()
+        self._gpu = settings.gpu if _device(self.pointer) == choice("SW_DEVICE_", "cuda") else None
+        self.device = "cpu" if self._gpu is None else f"cuda:{self._gpu}"
+        self.hardware = _hardware(self.pointer).decode()
+        self.camera = camera or Camera.pinhole()
+        self._lock = threading.Lock()
+        # So many views go to C at once, and Ctrl-C is heard between them.
+        self._stride = 16 * (settings.threads or os.cpu_count() or 1) if self._gpu is None else 4096
 
-    def draw_to(self, poses: np.ndarray, frames: Any) -> None:
-        """`frames` is a Frames, whose addresses are taken on trust."""
-        rows = np.ascontiguousarray(poses, np.float32)
-        if rows.ndim != 2 or rows.shape[1] != 7:
-            raise ValueError(f"The poses have shape {rows.shape}, not (N, 7).")
-        _render(self.pointer, self._camera, rows.ctypes.data, len(rows), frames)
+    @property
+    def camera(self) -> Camera:
+        return self._camera[0]
 
-    def draw(self, poses: np.ndarray) -> np.ndarray:
-        rgb = np.empty((len(poses), self._camera.height, self._camera.width, 3), np.uint8)
-        self.draw_to(poses, Frames(rgb=rgb.ctypes.data))
-        return rgb
+    @camera.setter
+    def camera(self, camera: Camera) -> None:
+        if not isinstance(camera, Camera):
+            raise TypeError(f"The camera is a {type(camera).__name__}, not a Camera.")
+        self._camera = camera, camera.to_struct()
+
+    def draw(self, poses: Array, out: Array | None = None) -> Array:
+        """(N, 7) body poses, x y z qx qy qz qw, to (N, height, width, 3) uint8.
+
+        The result is `out`, or else an array of the poses' kind on their device. A CUDA tensor is drawn into
+        directly, in the order of PyTorch's current stream.
+        """
+        return self._draw(poses, out, None, has_depth=False)[0]
+
+    def draw_with_depth(
+        self, poses: Array, out: Array | None = None, depth_out: Array | None = None
+    ) -> tuple[Array, Array]:
+        """Also (N, height, width) float32, in m; 0 where nothing is seen."""
+        return self._draw(poses, out, depth_out, has_depth=True)
+
+    def _draw(self, poses: Array, rgb: Array, depth: Array, has_depth: bool) -> tuple[Array, Array]:
+        pointer, (camera, camera_struct) = self.pointer, self._camera
+        rows = floats("the poses", poses, (None, 7))
+        shape = (len(rows), camera.height, camera.width)
+        model = rgb if rgb is not None else depth if depth is not None else poses
+        device = model.device if is_tensor(model) else None
+        rgb = empty((*shape, 3), "uint8", device) if rgb is None else rgb
+        gpu = check_output("out", rgb, (*shape, 3), "uint8")
+        if has_depth:
+            depth = empty(shape, "float32", device) if depth is None else depth
+            if check_output("depth_out", depth, shape, "float32") != gpu:
+                raise ValueError("out and depth_out are on different devices.")
+        if gpu not in (None, self._gpu):
+            raise ValueError(f"The tensors are on cuda:{gpu}, and the renderer on {self.device}.")
+        frames = Frames(on_gpu=gpu is not None, stream=current_stream(gpu))
+        for first in range(0, len(rows), self._stride):
+            part, pixels = rows[first : first + self._stride], first * camera.height * camera.width
+            frames.rgb = address(rgb) + 3 * pixels
+            frames.depth = address(depth) + 4 * pixels if has_depth else None
+            with self._lock:
+                _render(pointer, camera_struct, address(part), len(part), frames)
+        return rgb, depth
+
+    def draw_to(self, poses: Array, frames: Any) -> None:
+        """For memory of other libraries. `frames` is a Frames, whose addresses are taken on trust."""
+        rows = floats("the poses", poses, (None, 7))
+        with self._lock:
+            _render(self.pointer, self._camera[1], address(rows), len(rows), frames)
