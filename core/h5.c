@@ -310,6 +310,15 @@ bool sw_h5_shape_of(sw_h5 *file, const char *name, sw_h5_shape *shape, sw_error 
     return check_read(file, describe_dataset(dataset, shape), name, error);
 }
 
+bool sw_h5_locate(sw_h5 *file, const char *name, sw_h5_shape *shape, size_t *start, sw_error *error) {
+    QUIETLY;
+    HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);
+    const sw_h5_shape wanted = *shape;
+    const bool fits = describe_dataset(dataset, shape) && same_rows(wanted, *shape);
+    *start = fits ? H5Dget_offset(dataset) : HADDR_UNDEF;
+    return check_read(file, *start != HADDR_UNDEF, name, error);
+}
+
 bool sw_h5_read(sw_h5 *file, const char *name, sw_h5_shape shape, void *values, sw_error *error) {
     QUIETLY;
     HANDLE dataset = H5Dopen2(file->id, name, H5P_DEFAULT);

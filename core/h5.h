@@ -69,6 +69,11 @@ bool sw_h5_has(sw_h5 *file, const char *name);
 
 [[nodiscard]] bool sw_h5_shape_of(sw_h5 *file, const char *name, sw_h5_shape *shape, sw_error *error);
 
+// For reading a dataset past HDF5: the byte at which it starts in the file. It must have `shape`'s type and
+// kind of rows, and `shape` gets their number.
+[[nodiscard]] bool sw_h5_locate(sw_h5 *file, const char *name, sw_h5_shape *shape, size_t *start,
+                                sw_error *error);
+
 // Reads a whole dataset, which must have exactly this type and shape.
 [[nodiscard]] bool sw_h5_read(sw_h5 *file, const char *name, sw_h5_shape shape, void *values,
                               sw_error *error);

@@ -76,6 +76,13 @@ sw_dataset sw_dataset_of(sw_field_id id, size_t trajectory, const sw_rig *rig, i
     return dataset;
 }
 
+size_t sw_field_row_bytes(sw_field_id id, const sw_camera *camera) {
+    const sw_field *field = &sw_fields[id];
+    return sw_h5_row_bytes(SW_H5_SHAPE(field->type, 0,
+                                       field->is_picture ? (size_t)camera->width * camera->height : 1,
+                                       field->columns ? field->columns : 1));
+}
+
 void *sw_flight_array(const sw_flight *flight, sw_field_id field) {
     void *array;
     memcpy(&array, (const char *)flight + sw_fields[field].array_at, sizeof array);

@@ -57,5 +57,8 @@ typedef struct sw_dataset {
 
 sw_dataset sw_dataset_of(sw_field_id id, size_t trajectory, const sw_rig *rig, int camera, size_t rows);
 
+// `camera` matters only to pictures.
+size_t sw_field_row_bytes(sw_field_id id, const sw_camera *camera);
+
 void *sw_flight_array(const sw_flight *flight, sw_field_id field);
 size_t sw_flight_rows(const sw_flight *flight, sw_field_id field);

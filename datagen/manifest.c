@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/files.h"
 #include "datagen/settings.h"
+#include "datagen/shelf_index.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -205,5 +206,6 @@ bool sw_manifest_update(const sw_shelf *shelf, json_t *scene, const sw_plan *pla
     if (plan) record_plan(manifest, plan);
     json_object_set_new(manifest, "checksum", checksum_of(manifest));
     sw_drafts_remove_stale(shelf->corpus, is_manifest, nullptr);
-    return json_equal(manifest, stored) || sw_json_write(path, manifest, error);
+    return (json_equal(manifest, stored) || sw_json_write(path, manifest, error)) &&
+           sw_index_write(shelf, &inventory, error);
 }

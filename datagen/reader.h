@@ -20,6 +20,15 @@ typedef struct sw_shelf_reader {
 // Refuses a corpus's manifest, shard or scene folder, and names the corpus.
 [[nodiscard]] bool sw_corpus_check_path(const char *path, sw_error *error);
 
+// The shard that holds a trajectory.
+[[nodiscard]] const sw_shard *sw_corpus_shard(const sw_corpus *corpus, size_t scene, size_t trajectory,
+                                              sw_error *error);
+[[nodiscard]] sw_h5 *sw_corpus_open_shard(const sw_corpus *corpus, size_t scene, size_t trajectory,
+                                          sw_error *error);
+
+// Fills in what a trajectory's attributes hold.
+[[nodiscard]] bool sw_read_traits(sw_h5 *file, size_t trajectory, sw_flight *flight, sw_error *error);
+
 // The number of the scene's `index`th trajectory, which differs from `index` after a gap.
 size_t sw_corpus_trajectory(const sw_corpus_scene *scene, size_t index);
 

@@ -46,27 +46,31 @@ sw_renderer_name sw_renderer_name_of(const sw_renderer *renderer) {
     return name;
 }
 
-static sw_h5_shape summaries_of(sw_shard shard) {
-    return SW_H5_SHAPE(SW_H5_F32, shard.count, sizeof(sw_flight_summary) / sizeof(float));
+sw_h5_shape sw_summaries_shape(size_t count) {
+    return SW_H5_SHAPE(SW_H5_F32, count, sizeof(sw_flight_summary) / sizeof(float));
+}
+
+bool sw_shelf_write_origin(sw_h5 *file, const sw_shelf *shelf, sw_error *error) {
+    SW_AUTO_FREE char *settings = json_dumps(shelf->settings, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    return (settings || sw_fail(error, SW_NO_MEMORY, "Out of memory.")) &&
+           sw_h5_set(file, "/", "format_version", VERSION, &(int32_t){SW_CORPUS_VERSION}, error) &&
+           sw_h5_set(file, "/", "scene_hash", WHOLE, &shelf->scene_hash, error) &&
+           sw_h5_set_text(file, "/", "settings", settings, error);
 }
 
 bool sw_shard_write_header(sw_h5 *file, const sw_shelf *shelf, const sw_shard_header *header,
                            sw_error *error) {
-    SW_AUTO_FREE char *settings = json_dumps(shelf->settings, JSON_COMPACT | JSON_REAL_PRECISION(9));
     const sw_shard *shard = &header->shard;
-    return (settings || sw_fail(error, SW_NO_MEMORY, "Out of memory.")) &&
-           sw_h5_set(file, "/", "format_version", VERSION, &(int32_t){SW_CORPUS_VERSION}, error) &&
-           sw_h5_set(file, "/", "scene_hash", WHOLE, &shelf->scene_hash, error) &&
+    return sw_shelf_write_origin(file, shelf, error) &&
            sw_h5_set(file, "/", "first_trajectory", WHOLE, &shard->first, error) &&
            sw_h5_set(file, "/", "trajectories", WHOLE, &shard->count, error) &&
            sw_h5_set(file, "/", "frames", WHOLE, &shard->frames, error) &&
            sw_h5_set(file, "/", "statistics", CHANNELS, header->statistics.channel, error) &&
-           sw_h5_set(file, "/", "summaries", summaries_of(*shard), header->summaries, error) &&
-           sw_h5_set_text(file, "/", "settings", settings, error) &&
+           sw_h5_set(file, "/", "summaries", sw_summaries_shape(shard->count), header->summaries, error) &&
            sw_h5_set_text(file, "/", "renderer", header->renderer.text, error);
 }
 
-static bool check_origin(sw_h5 *file, const char *path, const sw_shelf *shelf, sw_error *error) {
+bool sw_shelf_check_origin(sw_h5 *file, const char *path, const sw_shelf *shelf, sw_error *error) {
     int32_t version;
     uint64_t hash;
     if (!sw_h5_get(file, "/", "format_version", VERSION, &version, error) ||
@@ -92,7 +96,7 @@ bool sw_shard_read_header(const sw_shelf *shelf, size_t first, sw_shard_header *
     SW_AUTO_FREE char *path = sw_shard_path(shelf, first, error);
     SW_AUTO(sw_h5) *file = path ? sw_h5_open(path, error) : nullptr;
     sw_shard *shard = &header->shard;
-    if (!file || !check_origin(file, path, shelf, error) ||
+    if (!file || !sw_shelf_check_origin(file, path, shelf, error) ||
         !sw_h5_get(file, "/", "first_trajectory", WHOLE, &shard->first, error) ||
         !sw_h5_get(file, "/", "trajectories", WHOLE, &shard->count, error) ||
         !sw_h5_get(file, "/", "frames", WHOLE, &shard->frames, error))
@@ -105,7 +109,7 @@ bool sw_shard_read_header(const sw_shelf *shelf, size_t first, sw_shard_header *
     if (!renderer) return false;
     snprintf(header->renderer.text, sizeof header->renderer.text, "%s", renderer);
     return sw_h5_get(file, "/", "statistics", CHANNELS, header->statistics.channel, error) &&
-           sw_h5_get(file, "/", "summaries", summaries_of(*shard), header->summaries, error);
+           sw_h5_get(file, "/", "summaries", sw_summaries_shape(shard->count), header->summaries, error);
 }
 
 bool sw_shard_list_add(sw_shard_list *list, sw_shard shard, sw_error *error) {

@@ -17,6 +17,13 @@ typedef struct sw_shelf {
 [[nodiscard]] char *sw_shelf_path(const sw_shelf *shelf, sw_error *error);
 [[nodiscard]] char *sw_shard_path(const sw_shelf *shelf, size_t first, sw_error *error);
 
+// The attributes that tie a file to its shelf: the format's version, the scene and the settings.
+[[nodiscard]] bool sw_shelf_write_origin(sw_h5 *file, const sw_shelf *shelf, sw_error *error);
+[[nodiscard]] bool sw_shelf_check_origin(sw_h5 *file, const char *path, const sw_shelf *shelf,
+                                         sw_error *error);
+
+sw_h5_shape sw_summaries_shape(size_t count);
+
 // 0 for a file that is not there.
 size_t sw_shard_bytes(const char *path);
 

@@ -53,12 +53,7 @@ static bool replay(visit *self, size_t sample, size_t samples, sw_error *error) 
 }
 
 static bool is_same_renderer(const visit *self, size_t trajectory, bool *same, sw_error *error) {
-    const sw_corpus_scene *scene = &self->corpus->scenes[self->number];
-    const sw_shard *shard = scene->shards;
-    while (sw_shard_end(*shard) <= trajectory) shard++;
-    SW_AUTO_FREE char *path =
-        sw_shard_path(&(sw_shelf){self->corpus->folder, scene->name}, shard->first, error);
-    SW_AUTO(sw_h5) *file = path ? sw_h5_open(path, error) : nullptr;
+    SW_AUTO(sw_h5) *file = sw_corpus_open_shard(self->corpus, self->number, trajectory, error);
     SW_AUTO_FREE char *name = file ? sw_h5_get_text(file, "/", "renderer", error) : nullptr;
     *same = name && strcmp(name, sw_renderer_name_of(self->renderer).text) == 0;
     return name;
@@ -136,11 +131,7 @@ static bool sample_scene(visit *self, sw_error *error) {
             return false;
     }
     if (!def->redraws) return true;
-    sw_renderer_def renderer = def->renderer;
-    renderer.filter = settings->renderer.filter;
-    renderer.supersample = settings->renderer.supersample;
-    renderer.full_detail = settings->renderer.full_detail;
-    self->renderer = sw_task_renderer(self->scene, &settings->task, &renderer, error);
+    self->renderer = sw_corpus_renderer(self->corpus, self->scene, &def->renderer, error);
     return self->renderer && sw_take_reserve(&self->take, settings, 1, nullptr, error) &&
            take_samples(self, redraw, sw_min_size(def->redraws, scene->frames), error);
 }

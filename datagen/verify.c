@@ -5,6 +5,7 @@
 #include "core/seal.h"
 #include "core/work.h"
 #include "datagen/manifest.h"
+#include "datagen/shelf_index.h"
 
 #include <stdarg.h>
 
@@ -104,6 +105,7 @@ static bool check_shelf(void *user, const sw_shelf *shelf, const json_t *entry, 
                         "%s/%s has other totals for %s than its shards; run generate again to bring it up to "
                         "date.",
                         shelf->corpus, SW_MANIFEST_NAME, shelf->name);
+    if (!sw_index_check(shelf, error) && !sw_verify_note(self, error)) return false;
     self->frames_seen += inventory->statistics.frames;
     self->result->shards += inventory->list.count;
     self->result->trajectories += inventory->trajectories;

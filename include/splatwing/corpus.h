@@ -53,12 +53,14 @@ typedef struct sw_corpus_scene {
     sw_flight_summary *summaries; // (trajectories) in the shards' order
 } sw_corpus_scene;
 
-// What a folder held when it was opened. It keeps no file open, and any number of threads may read it.
+// What a folder held when it was opened. It keeps no file open. Any number of threads may read it, and so may
+// forked processes.
 typedef struct sw_corpus {
     char *folder;
     sw_corpus_settings settings;
     sw_corpus_scene *scenes; // (scene_count)
     size_t scene_count;
+    struct sw_atlas *atlas; // the library's own
 } sw_corpus;
 
 bool sw_is_corpus(const char *folder);
@@ -83,6 +85,24 @@ typedef struct sw_clip {
 [[nodiscard]] bool sw_corpus_read_depth(const sw_corpus *corpus, sw_clip clip, uint16_t *depth_mm,
                                         sw_error *error);
 
+typedef struct sw_corpus_row {
+    size_t scene, trajectory, frame;
+} sw_corpus_row;
+
+// Arrays with a row for each sw_corpus_row. Any may be nullptr.
+typedef struct sw_columns {
+    sw_pose *pose;
+    sw_state *state;
+    sw_action *action;
+    int camera;
+    uint8_t *rgb;       // (rows, height, width, 3)
+    uint16_t *depth_mm; // (rows, height, width)
+} sw_columns;
+
+// Reads any rows in any order, as training does.
+[[nodiscard]] bool sw_corpus_read_rows(const sw_corpus *corpus, const sw_corpus_row *rows, size_t count,
+                                       const sw_columns *columns, sw_error *error);
+
 // ---- A corpus's scenes
 
 // A corpus stores no paths. Its built-in worlds are made again, and its other scenes are looked for here.
@@ -104,6 +124,31 @@ void sw_scene_finder_destroy(sw_scene_finder *finder);
 // nowhere, and with SW_BAD_INPUT if the source of its name has changed.
 [[nodiscard]] sw_scene *sw_scene_find(sw_scene_finder *finder, size_t scene, const sw_work *work,
                                       sw_error *error);
+
+// ---- Drawing on demand
+
+// A renderer of one of the corpus's scenes. The corpus's stored settings take precedence over `def`'s.
+[[nodiscard]] sw_renderer *sw_corpus_renderer(const sw_corpus *corpus, const sw_scene *scene,
+                                              const sw_renderer_def *def, sw_error *error);
+
+// Moves the cameras for one picture. Both are in the body frame.
+typedef struct sw_nudge {
+    sw_vec3 shift; // m
+    sw_vec3 turn;  // rad, a rotation vector
+} sw_nudge;
+
+typedef struct sw_redraw_def {
+    sw_renderer *renderer; // from sw_corpus_renderer, of the rows' scene
+    sw_camera camera;
+    int camera_number;      // in the corpus's rig, which chooses the perturbations' draws
+    const sw_nudge *nudges; // (rows), or nullptr
+    int threads;            // for the perturbations; 0: one for each core
+} sw_redraw_def;
+
+// Draws rows of one scene. With the corpus's own camera, they are the pictures of a lossless corpus. If it
+// has perturbations, `frames` must be in the host's memory.
+[[nodiscard]] bool sw_corpus_draw_rows(const sw_corpus *corpus, const sw_corpus_row *rows, size_t count,
+                                       const sw_redraw_def *def, const sw_frames *frames, sw_error *error);
 
 // ---- Writing
 
