@@ -21,7 +21,12 @@ def corpus(scene, tmp_path_factory):
 
 
 def test_layout(corpus):
-    assert sorted(files_in(corpus)) == ["manifest.json", "room/shard-00000.h5", "room/shard-00002.h5"]
+    assert sorted(files_in(corpus)) == [
+        "manifest.json",
+        "room/shard-00000.h5",
+        "room/shard-00002.h5",
+        "room/shards.index",
+    ]
     assert list(trajectories_in(corpus)) == [("room", 0), ("room", 1), ("room", 2)]
     with h5py.File(corpus / "room/shard-00002.h5") as shard:
         flight = shard["traj_000002"]

@@ -80,7 +80,7 @@ def test_a_full_disk_keeps_whole_shards_and_resumes(scene, tmp_path):
     script = f'{mount}; "$@"; status=$?; cp -r disk saved; exit $status'
     done = subprocess.run([*mounted, script, "sh", *words], cwd=tmp_path, capture_output=True, text=True)
     assert "shard-00001.h5: No space left on device" in sentence(done)
-    assert sorted(files_in(saved)) == ["manifest.json", "room/shard-00000.h5"]
+    assert sorted(files_in(saved)) == ["manifest.json", "room/shard-00000.h5", "room/shards.index"]
     generate(scene, saved, 3, "--shard-size", 1)
     assert files_in(saved) == files_in(direct)
 

@@ -113,6 +113,20 @@ def test_names_each_of_several_faults_and_generate_mends_them(copy, direct, scen
     assert files_in(copy) == files_in(direct)
 
 
+def test_an_index_that_is_damaged_stale_or_lost_misleads_nobody(copy, direct, scene):
+    index, whole = copy / "room/shards.index", report("info", direct)
+    flip(index, 8 * index.read_bytes().index(np.float32(whole["flights"]["frames"][0]).tobytes()) + 20)
+    (fault,) = faults(copy)
+    assert fault.startswith(f"{index} is damaged") and report("info", copy) == whole
+    generate(scene, copy, 5, *SETTINGS, *PICTURES)
+    assert files_in(copy) == files_in(direct)
+    (copy / "room/shard-00004.h5").rename(copy / "aside")
+    assert report("info", copy)["trajectories"] == 4
+    (copy / "aside").rename(copy / "room/shard-00004.h5")
+    index.unlink()
+    assert not faults(copy) and report("info", copy) == whole
+
+
 def test_parts_that_never_ran(scene, tmp_path):
     other, out = write_room(tmp_path / "other.ply", (3, 3, 2.2)), tmp_path / "out"
     options = (other, "--up", "+z", "--images", "none", "--shard-size", 1)
