@@ -27,7 +27,7 @@ def pictures_of(flight):
 def test_a_corpus_is_sound_and_can_be_drawn_again(images, frames, tmp_path):
     corpus = FILES / images
     assert report("info", corpus)["frames"] == frames
-    assert report("verify", corpus, SCENE, "--replay", 1)["flights_replayed"] == 1
+    assert report("verify", corpus, SCENE)["scenes_checked"] == 1
     report("rerender", corpus, SCENE, "-o", tmp_path)
     (then,), (now,) = trajectories_in(corpus).values(), trajectories_in(tmp_path).values()
     for name in ("time", "pose", "state", "action", "action_flown", "path", "goal"):
