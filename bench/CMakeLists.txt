@@ -8,3 +8,7 @@ target_link_libraries(bench_bridge PRIVATE splatwing PkgConfig::libraries m)
 target_link_libraries(bench_formats PRIVATE test_support)
 target_link_libraries(bench_worlds PRIVATE splatwing m)
 target_link_libraries(bench_gpu_work PRIVATE renderer_rig)
+
+add_library(bench_loops MODULE loops.c)
+target_link_libraries(bench_loops PRIVATE splatwing)
+set_target_properties(bench_loops PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
