@@ -15,6 +15,7 @@ from library import Frames, Renderer
 
 from splatwing import Drones, Scene, Task  # isort: skip
 from splatwing._library import PROGRAM  # isort: skip
+from splatwing.envs import DroneVectorEnv  # isort: skip
 
 LOOPS = c.CDLL(str(PROGRAM.with_name("libbench_loops.so")))
 LOOPS.draw_in_c.restype = LOOPS.step_in_c.restype = c.c_bool
@@ -55,9 +56,7 @@ def time_drawing(scene: Scene, batch: int, options: Any) -> None:
 
 
 def time_stepping(scene: Scene, batch: int, has_pictures: bool, options: Any) -> None:
-    from splatwing.envs import DroneVectorEnv
-
-    inputs, steps = (None, max(32 // batch, 1)) if has_pictures else (["state"], 2000)
+    inputs, steps = (None, max(32 // batch, 1)) if has_pictures else (["state"], 400)
     env = DroneVectorEnv(batch, scene, inputs=inputs, device=options.device, threads=options.threads, pool=64)
     drones: Drones = env.drones
     actions = np.random.default_rng(0).uniform(-1, 1, (batch, 4)).astype(np.float32)  # they crash, and reset
@@ -85,7 +84,7 @@ def main() -> None:
     parser.add_argument("scene")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--threads", type=int, default=0)
-    parser.add_argument("--turns", type=int, default=5)
+    parser.add_argument("--turns", type=int, default=9)
     parser.add_argument("--processor-time", action="store_true", help="for a busy machine, with --threads 1")
     parser.add_argument("--no-pictures", action="store_true")
     options = parser.parse_args()

@@ -114,7 +114,12 @@ def fill(target: Any, /, **values: Any) -> Any:
     return target
 
 
-_Failure = struct("sw_error", status=c.c_int, message=c.c_char * 1024)
+Failure = struct("sw_error", status=c.c_int, message=c.c_char * 1024)
+
+
+def error_of(failure: Any) -> Error:
+    is_usage = failure.status == constant("SW_BAD_ARGUMENT")
+    return (ArgumentError if is_usage else Error)(os.fsdecode(failure.message))
 
 
 def function(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
@@ -123,14 +128,13 @@ def function(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
 
 def fallible(name: str, result: Any, *arguments: Any) -> Callable[..., Any]:
     """A function whose last argument, left out here, is an sw_error. It raises Error."""
-    raw = function(name, result, *arguments, c.POINTER(_Failure))
+    raw = function(name, result, *arguments, c.POINTER(Failure))
 
     def call(*values: Any) -> Any:
-        failure = _Failure()
+        failure = Failure()
         if returned := raw(*values, failure):
             return returned
-        is_usage = failure.status == constant("SW_BAD_ARGUMENT")
-        raise (ArgumentError if is_usage else Error)(os.fsdecode(failure.message))
+        raise error_of(failure)
 
     return call
 

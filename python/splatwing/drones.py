@@ -11,10 +11,12 @@ import numpy as np
 
 from splatwing._arrays import Array, address, check_shape, current_stream, empty, floats
 from splatwing._library import (
+    Failure,
     Handle,
     Work,
     choice,
     constant,
+    error_of,
     fallible,
     fill,
     free,
@@ -61,7 +63,7 @@ _default_rewards = function("sw_rewards_default", _Rewards)
 _create = fallible("sw_env_create", c.c_void_p, c.POINTER(_Def), Work)
 _destroy = function("sw_env_destroy", None, c.c_void_p)
 _reset = fallible("sw_env_reset", c.c_bool, c.c_void_p, c.POINTER(_ResetDef), c.c_void_p)
-_step = fallible("sw_env_step", c.c_bool, c.c_void_p, c.c_void_p)
+_step = function("sw_env_step", c.c_bool, c.c_void_p, c.c_void_p, c.POINTER(Failure))
 _draw = fallible("sw_env_draw", c.c_bool, c.c_void_p, c.c_void_p)
 _save = fallible("sw_env_save", c.c_void_p, c.c_void_p, c.POINTER(c.c_size_t))
 _restore = fallible("sw_env_restore", c.c_bool, c.c_void_p, c.c_char_p, c.c_size_t, c.c_void_p)
@@ -144,7 +146,7 @@ class Drones(Handle):
         if size is not None:
             self.camera = self.camera.resized(*size)
         self.arrays = self._make_arrays(expert)
-        self._actions = self.arrays["action"]
+        self._actions, self._failure = self.arrays["action"], c.pointer(Failure())
         self._lock = threading.Lock()
 
         pointers = [task.pointer for task in tasks]
@@ -196,10 +198,20 @@ class Drones(Handle):
 
     def step(self, actions: Array) -> None:
         """(count, 4): forward, left and up in m/s, and the yaw rate in rad/s."""
-        rows = floats("the actions", actions, (self.count, 4))
+        place = self._actions
+        # A step takes microseconds, so the usual case goes round the general checks.
+        if (
+            type(actions) is not np.ndarray
+            or actions.dtype is not place.dtype
+            or actions.shape != place.shape
+        ):
+            actions = floats("the actions", actions, place.shape)
         with self._lock:
-            self._actions[...] = rows
-            _step(self.pointer, current_stream(self._gpu))
+            place[...] = actions
+            if not _step(
+                self.pointer, None if self._gpu is None else current_stream(self._gpu), self._failure
+            ):
+                raise error_of(self._failure.contents)
 
     def draw(self) -> np.ndarray:
         """Each drone's view, whatever the inputs."""
