@@ -1,5 +1,6 @@
 // The sizes, offsets and constants from which the Python package builds its structs when it is imported.
 // A field that Python comes to need gets a line here. Others may be added to a struct, or moved, freely.
+#include "splatwing/benchmark.h"
 #include "splatwing/choices.h"
 #include "splatwing/corpus.h"
 #include "splatwing/environment.h"
@@ -70,13 +71,13 @@ const sw_layout_entry sw_layout[] = {
         FIELD(sw_flight, action_flown),
     STRUCT(sw_corpus_settings), FIELD(sw_corpus_settings, task), FIELD(sw_corpus_settings, rig),
         FIELD(sw_corpus_settings, images), FIELD(sw_corpus_settings, depth),
+        FIELD(sw_corpus_settings, perturbation),
+    STRUCT(sw_perturbation), STRUCT(sw_senses), FIELD(sw_senses, state), FIELD(sw_senses, goal_mask),
     STRUCT(sw_shard), FIELD(sw_shard, first), FIELD(sw_shard, count),
     STRUCT(sw_flight_summary), FIELD(sw_flight_summary, frames), FIELD(sw_flight_summary, least_clearance),
     STRUCT(sw_corpus_scene), FIELD(sw_corpus_scene, name), FIELD(sw_corpus_scene, shards),
         FIELD(sw_corpus_scene, shard_count), FIELD(sw_corpus_scene, summaries),
     STRUCT(sw_corpus), FIELD(sw_corpus, settings), FIELD(sw_corpus, scenes), FIELD(sw_corpus, scene_count),
-    STRUCT(sw_clip), FIELD(sw_clip, scene), FIELD(sw_clip, trajectory), FIELD(sw_clip, camera),
-        FIELD(sw_clip, first), FIELD(sw_clip, count),
     STRUCT(sw_columns), FIELD(sw_columns, pose), FIELD(sw_columns, state), FIELD(sw_columns, action),
         FIELD(sw_columns, camera), FIELD(sw_columns, rgb), FIELD(sw_columns, depth_mm),
     STRUCT(sw_redraw_def), FIELD(sw_redraw_def, renderer), FIELD(sw_redraw_def, camera),

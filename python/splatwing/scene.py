@@ -118,7 +118,7 @@ def _import_def(up: str | None = None, tilt: str = "auto", lod: int = 0, **other
     return fill(_ImportDef(), up=axis.value, tilt=choice("SW_TILT_", tilt), level=lod, **others)
 
 
-def _cache_folder() -> bytes:
+def cache_folder() -> bytes:
     return text(Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")) / "splatwing")
 
 
@@ -127,7 +127,7 @@ class Scene(Handle):
 
     def __init__(self, source: StrPath, *, threads: int = 0, **options: Unpack[ImportOptions]) -> None:
         self.source, self.options = os.fspath(source), options
-        arguments, begin = (text(source), _import_def(**options), _cache_folder()), super().__init__
+        arguments, begin = (text(source), _import_def(**options), cache_folder()), super().__init__
         interruptibly(lambda work: begin(_open(*arguments, work), _destroy), threads)
         scene = self.pointer.contents
         grid = scene.sdf.contents.grid
