@@ -10,21 +10,18 @@ constexpr float CHASE_BERTH = 0.08f;   // m that it keeps from walls
 
 sw_vec3 sw_gaze_project(const sw_gaze *gaze, sw_vec3 world) {
     const sw_vec3 seen = sw_unrotate(gaze->pose.orientation, sw_sub(world, gaze->pose.position));
-    const sw_rect frame = gaze->frame;
-    return (sw_vec3){frame.left + frame.width / 2 - gaze->focal * seen.y / seen.x,
-                     frame.top + frame.height / 2 - gaze->focal * seen.z / seen.x, seen.x};
+    return (sw_vec3){gaze->centre.x - gaze->focal * seen.y / seen.x,
+                     gaze->centre.y - gaze->focal * seen.z / seen.x, seen.x};
 }
 
 sw_vec3 sw_gaze_ray(const sw_gaze *gaze, sw_point point) {
-    const sw_rect frame = gaze->frame;
-    return sw_rotate(gaze->pose.orientation,
-                     (sw_vec3){1, (frame.left + frame.width / 2 - point.x) / gaze->focal,
-                               (frame.top + frame.height / 2 - point.y) / gaze->focal});
+    return sw_rotate(gaze->pose.orientation, (sw_vec3){1, (gaze->centre.x - point.x) / gaze->focal,
+                                                       (gaze->centre.y - point.y) / gaze->focal});
 }
 
 void sw_eye_frame(sw_eye *eye, sw_box box) {
     eye->target = sw_lerp(box.min, box.max, 0.5f);
-    eye->distance = sw_max(FOCAL * sw_distance(box.min, box.max), 1e-3f);
+    eye->distance = sw_max(1.1f * FOCAL * sw_distance(box.min, box.max), 1e-3f);
 }
 
 void sw_eye_place(sw_eye *eye, sw_vec3 position, sw_vec3 target) {
@@ -59,20 +56,27 @@ static sw_pose chase(const sw_eye *eye, const sw_take *take, size_t row) {
     return pose;
 }
 
-sw_gaze sw_eye_gaze(const sw_eye *eye, const sw_take *take, size_t row, sw_rect frame) {
-    const float focal = FOCAL * sw_min(frame.width, frame.height);
-    const float near = sw_clamp(eye->distance / 50, 0.001f, 0.1f);
-    if (eye->follow == SW_FOLLOW_TOP)
-        return (sw_gaze){facing(eye->target, TOP_ZOOM * eye->distance, SW_PI / 2, SW_PI / 2),
-                         TOP_ZOOM * focal, near, frame};
-    if (eye->follow == SW_FOLLOW_ORBIT || take->count == 0)
-        return (sw_gaze){facing(eye->target, eye->distance, eye->yaw, eye->pitch), focal, near, frame};
+sw_gaze sw_eye_gaze(const sw_eye *eye, const sw_take *take, size_t row, sw_rect frame, float covered) {
+    const float width = frame.width - covered;
+    sw_gaze gaze = {facing(eye->target, eye->distance, eye->yaw, eye->pitch),
+                    FOCAL * sw_min(width, frame.height),
+                    sw_clamp(eye->distance / 50, 0.001f, 0.1f),
+                    frame,
+                    {frame.left + width / 2, frame.top + frame.height / 2}};
+    if (eye->follow == SW_FOLLOW_TOP) {
+        gaze.pose = facing(eye->target, TOP_ZOOM * eye->distance, SW_PI / 2, SW_PI / 2);
+        gaze.focal *= TOP_ZOOM;
+    }
+    if (!sw_eye_follows(eye, take)) return gaze;
     const sw_camera *camera = take->sight.rig.camera;
-    if (eye->follow == SW_FOLLOW_CHASE)
-        return (sw_gaze){chase(eye, take, row), 0.8f * focal, camera->near, frame};
+    gaze.near = camera->near;
+    if (eye->follow == SW_FOLLOW_CHASE) {
+        gaze.pose = chase(eye, take, row);
+        return gaze;
+    }
     const sw_episode *episode = &take->course.episode;
     const sw_pose mount = sw_pose_compose(
         (sw_pose){episode->camera_shift, sw_quat_of_turn(episode->camera_turn)}, camera->mount);
-    return (sw_gaze){sw_pose_compose(take->row[row].pose, mount), camera->fx * frame.width / camera->width,
-                     camera->near, frame};
+    gaze.pose = sw_pose_compose(take->row[row].pose, mount), gaze.focal = camera->fx * width / camera->width;
+    return gaze;
 }

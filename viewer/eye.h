@@ -11,6 +11,7 @@ typedef struct sw_gaze {
     float focal;  // px
     float near;   // m
     sw_rect frame;
+    sw_point centre; // of the optical axis
 } sw_gaze;
 
 // The result's x and y are on the screen, and its z is the depth in m.
@@ -33,8 +34,8 @@ void sw_eye_frame(sw_eye *eye, sw_box box);
 // Makes it orbit `target` from where `position` is.
 void sw_eye_place(sw_eye *eye, sw_vec3 position, sw_vec3 target);
 
-// With no flight, the cameras that follow the drone orbit instead.
-sw_gaze sw_eye_gaze(const sw_eye *eye, const sw_take *take, size_t row, sw_rect frame);
+// With no flight, the cameras that follow the drone orbit instead. Insets hide `covered` px at the right.
+sw_gaze sw_eye_gaze(const sw_eye *eye, const sw_take *take, size_t row, sw_rect frame, float covered);
 
 static inline bool sw_eye_follows(const sw_eye *eye, const sw_take *take) {
     return take->count && (eye->follow == SW_FOLLOW_CHASE || eye->follow == SW_FOLLOW_ONBOARD);

@@ -23,6 +23,7 @@ void sw_fix_reset(sw_viewer *viewer) {
     fix->bounds = sw_import_has_bounds(&fix->import) ? fix->import.bounds
                                                      : (sw_box){sw_sub(viewer->stage.box.min, margin),
                                                                 sw_add(viewer->stage.box.max, margin)};
+    fix->is_open |= !sdf && viewer->window;
     json_auto_t *name = sw_plain_scene_name(viewer->def->path);
     if (!*fix->path && name) snprintf(fix->path, sizeof fix->path, "%s.h5", json_string_value(name));
 }

@@ -3,11 +3,13 @@
 #include "viewer/layers.h"
 #include "viewer/viewer.h"
 
+#include <omp.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-constexpr float SIDEBAR_WIDTH = 20;        // ems
+constexpr float SIDEBAR_WIDTH = 21;        // ems
 constexpr float PLOTS_HEIGHT = 7;          // ems, and two more with the transport
+constexpr float INSET_SHARE = 0.26f;       // of the picture's width, at most
 constexpr double IDLE_WAIT = 0.25;         // s
 constexpr double QUICKEST_FRAME = 1. / 60; // s, where the screen does not set a pace
 constexpr double LONGEST_STEP = 0.25;      // s of flight in one frame, however long that took
@@ -50,12 +52,15 @@ void sw_viewer_show_busy(sw_viewer *viewer, const char *message) {
 
 // ---- The picture
 
+static bool shows_insets(const sw_viewer *viewer) { return viewer->take.count && !viewer->def->is_bare; }
+
 // A camera under the cut is indoors, and sees the ceiling.
 static sw_shot shot_of(const sw_viewer *viewer, sw_rect frame) {
     const sw_take *take = &viewer->take;
     const sw_stage *stage = &viewer->stage;
     const size_t row = take->count ? sw_viewer_row(viewer) : 0;
-    const sw_gaze gaze = sw_eye_gaze(&viewer->eye, take, row, frame);
+    const sw_gaze gaze =
+        sw_eye_gaze(&viewer->eye, take, row, frame, shows_insets(viewer) ? INSET_SHARE * frame.width : 0);
     const bool follows = sw_eye_follows(&viewer->eye, take), has_field = stage->scene->sdf;
     const sw_obstacles *obstacles = &take->course.episode.obstacles;
     return (sw_shot){
@@ -68,8 +73,6 @@ static sw_shot shot_of(const sw_viewer *viewer, sw_rect frame) {
         obstacles->count ? (float)row / SW_CONTROL_RATE : 0,
         *obstacles};
 }
-
-static bool shows_insets(const sw_viewer *viewer) { return viewer->take.count && !viewer->def->is_bare; }
 
 // A renderer takes seconds to make, so the window says so first.
 static bool make_renderers(sw_viewer *viewer, sw_error *error) {
@@ -85,13 +88,13 @@ static bool make_renderers(sw_viewer *viewer, sw_error *error) {
     return true;
 }
 
-// Whole multiples of their pixels where those fit, so that they are exact.
+// One that about fits is shown pixel for pixel.
 static void draw_insets(const sw_viewer *viewer, sw_rect frame) {
     const sw_insets *insets = &viewer->insets;
     const sw_image *first = &insets->canvas->image;
     const int count = *insets->title[SW_INSET_DEPTH] ? 3 : 2;
     const float em = sw_ui_em(), gap = floorf(em / 2), caption = em + 2 * floorf(em / 4);
-    float scale = sw_min(0.27f * frame.width / first->width,
+    float scale = sw_min(INSET_SHARE * frame.width / first->width,
                          ((frame.height - gap) / count - gap - caption) / first->height);
     if (scale >= 1 && scale < 1.5f) scale = 1;
     const float width = floorf(scale * first->width), height = floorf(scale * first->height);
@@ -220,6 +223,8 @@ bool sw_viewer_frame(sw_viewer *viewer, sw_error *error) {
         (!viewer->window || sw_controls_play(viewer, step, error)) && lay_out(viewer, error);
     sw_ui_end_frame();
     if (!viewer->window || !is_laid_out) return is_laid_out;
+    omp_pause_resource_all(
+        omp_pause_soft); // idle threads would spin, on the cores that a software OpenGL needs
     const char *aside = *viewer->notice ? viewer->notice : prompt_of(viewer);
     viewer->window->show(
         SW_SAY("%s%s%.200s - Splatwing", status_of(viewer, (char[512]){}), *aside ? " - " : "", aside));

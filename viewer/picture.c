@@ -38,9 +38,10 @@ static bool draw_band(sw_canvas *canvas, int first, int rows, sw_stage *stage, c
     const sw_image *image = &canvas->image;
     const sw_gaze *gaze = &shot->gaze;
     sw_camera camera = sw_camera_pinhole(image->width, rows, 90);
-    camera.fx = gaze->focal * image->width / gaze->frame.width;
-    camera.fy = gaze->focal * image->height / gaze->frame.height;
-    camera.cy = image->height / 2.f - first, camera.near = gaze->near;
+    const float across = image->width / gaze->frame.width, down = image->height / gaze->frame.height;
+    camera.fx = across * gaze->focal, camera.cx = across * (gaze->centre.x - gaze->frame.left);
+    camera.fy = down * gaze->focal, camera.cy = down * (gaze->centre.y - gaze->frame.top) - first;
+    camera.near = gaze->near;
     const size_t skipped = (size_t)first * image->width;
     const sw_frames frames = {image->rgb + 3 * skipped, canvas->depth + skipped};
     if (shot->shows != SW_SHOWS_SOLID) {

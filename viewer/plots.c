@@ -50,9 +50,10 @@ static float span_of(const sw_take *take) {
     return take->outcome == SW_FLYING ? GROWTH * (floorf(duration / GROWTH) + 1) : sw_max(duration, 0.02f);
 }
 
-// Where rows crowd into one pixel, the line takes the one that is furthest from the last, so peaks stay.
+// Where rows crowd into one stroke, the line takes the one that is furthest from the last, so peaks stay.
 static void draw_series(const sw_take *take, const series *which, sw_point origin, sw_point scale) {
-    const size_t stride = (size_t)(1 / scale.x) + 1;
+    constexpr float STROKE = 3; // px
+    const size_t stride = (size_t)(STROKE / scale.x) + 1;
     for (size_t from = 0, first = 1; first < take->count; first += stride) {
         const float last = value_of(take, which, from);
         size_t to = first;
@@ -65,9 +66,11 @@ static void draw_series(const sw_take *take, const series *which, sw_point origi
     }
 }
 
-static float write_word(float x, float y, const char *word, sw_ink ink) {
-    sw_ui_label((sw_point){x, y}, word, ink, 0);
-    return x + sw_ui_label_size(word, 0).x + sw_ui_em() / 2;
+// Along the top of `place`, from `x` on, unless it would run into the next plot.
+static float write_word(sw_rect place, float x, const char *word, sw_ink ink) {
+    const float end = x + sw_ui_label_size(word, 0).x;
+    if (end <= place.left + place.width) sw_ui_label((sw_point){x, place.top}, word, ink, 0);
+    return end + sw_ui_em() / 2;
 }
 
 static void draw_plot(sw_viewer *viewer, const plot *chart, sw_rect place) {
@@ -88,10 +91,10 @@ static void draw_plot(sw_viewer *viewer, const plot *chart, sw_rect place) {
                 SW_DIM, 0);
 
     const size_t row = sw_viewer_row(viewer);
-    float x = write_word(place.left, place.top, chart->name, SW_TEXT);
+    float x = write_word(place, place.left, chart->name, SW_TEXT);
     for (const series *which = chart->series; which < chart->series + chart->count; which++) {
         const float value = value_of(take, which, row);
-        x = write_word(x, place.top,
+        x = write_word(place, x,
                        chart->is_signed ? SW_SAY("%s %+.2f", which->name, value)
                                         : SW_SAY("%.2f %s", value, which->name),
                        which->ink);

@@ -1,7 +1,6 @@
 #include "viewer/stage.h"
 
 #include "core/error.h"
-#include "prepare/preview.h"
 #include "prepare/sample.h"
 #include "prepare/scene.h"
 #include "scenes/splats.h"
@@ -23,6 +22,18 @@ sw_scene *sw_scene_open_anyhow(const char *source, const sw_import_def *import, 
     return SW_TAKE(scene);
 }
 
+static bool find_ground(sw_stage *stage, sw_error *error) {
+    const size_t columns = sw_grid_layer(&stage->scene->sdf->grid);
+    const float *lowest = stage->scene->ground.height;
+    SW_AUTO_FREE float *heights = SW_NEW(float, columns, error);
+    if (!heights) return false;
+    size_t count = 0;
+    for (size_t i = 0; i < columns; i++)
+        if (!isnan(lowest[i])) heights[count++] = lowest[i];
+    stage->ground = sw_quantile(heights, count, 0.5f);
+    return true;
+}
+
 bool sw_stage_begin(sw_stage *stage, sw_scene *scene, const sw_task_def *task, sw_renderer_def drawing,
                     const sw_work *work, sw_error *error) {
     *stage = (sw_stage){scene, .box = scene->bounds, .drawing = drawing};
@@ -33,9 +44,7 @@ bool sw_stage_begin(sw_stage *stage, sw_scene *scene, const sw_task_def *task, s
         stage->ground = stage->box.min.z;
         return true;
     }
-    sw_storeys storeys;
-    if (!sw_storeys_find(scene, &storeys, error)) return false;
-    stage->ground = storeys.level[0];
+    if (!find_ground(stage, error)) return false;
     stage->task = sw_task_create(scene, task, work, error);
     return stage->task || error->status == SW_BAD_INPUT;
 }

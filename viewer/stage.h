@@ -8,7 +8,7 @@ typedef struct sw_stage {
     sw_scene *scene; // with only `splats` and `placement` if the capture has no room to fly
     sw_task *task;   // nullptr likewise, or if the hull fits nowhere
     sw_box box;      // m, round what is worth looking at
-    float ground;    // m, world z of the lowest storey
+    float ground;    // m, world z: the median of the lowest ground
 
     sw_renderer_def drawing;
     sw_renderer *whole, *cut; // made when first needed
