@@ -40,11 +40,17 @@ static void tell_forecast(void *, const sw_forecast *forecast) {
     if (sw_options.quiet) return;
     const double seconds = forecast->seconds;
     const bool in_hours = seconds >= 6000, in_minutes = seconds >= 100;
+    const bool in_millions = forecast->frames >= 999'500, in_thousands = forecast->frames >= 1000;
     sw_progress_end();
-    fprintf(stderr, "To write: %zu flights, about %.3g%s frames and %s (%s free), in about %.*f %s.\n",
-            forecast->trajectories, (double)forecast->frames / (forecast->frames < 999'500 ? 1e3 : 1e6),
-            forecast->frames < 999'500 ? "k" : "M", sw_size_in_words(forecast->bytes).text,
-            sw_size_in_words(forecast->free_bytes).text, in_hours,
+    fprintf(stderr, "To write: %zu flight%s, about %.3g%s frames and %s (%s free), in about %.*f %s.\n",
+            forecast->trajectories, forecast->trajectories == 1 ? "" : "s",
+            (double)forecast->frames / (in_millions    ? 1e6
+                                        : in_thousands ? 1e3
+                                                       : 1),
+            in_millions    ? "M"
+            : in_thousands ? "k"
+                           : "",
+            sw_size_in_words(forecast->bytes).text, sw_size_in_words(forecast->free_bytes).text, in_hours,
             in_hours     ? seconds / 3600
             : in_minutes ? seconds / 60
                          : ceil(seconds),
