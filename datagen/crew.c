@@ -51,12 +51,15 @@ static void pass_baton(sw_crew *crew) {
     if (crew->work.threads == 1) pthread_mutex_unlock(&crew->baton);
 }
 
-void sw_queue_put(sw_crew *crew, sw_queue *queue, void *item) {
-    sw_link *link = item;
+static void append(sw_queue *queue, sw_link *link) {
     link->next = nullptr;
-    if (crew) pthread_mutex_lock(&crew->mutex);
     *(queue->first ? &queue->last->next : &queue->first) = link;
     queue->last = link;
+}
+
+void sw_queue_put(sw_crew *crew, sw_queue *queue, void *item) {
+    if (crew) pthread_mutex_lock(&crew->mutex);
+    append(queue, item);
     if (crew) pthread_mutex_unlock(&crew->mutex);
     pthread_cond_signal(&queue->changed);
 }
@@ -122,7 +125,9 @@ static void keep_warning(void *user, const char *sentence) {
     warning *kept = malloc(sizeof *kept + strlen(sentence) + 1);
     if (!kept) return;
     memcpy(kept->sentence, sentence, strlen(sentence) + 1);
-    sw_queue_put(crew, &crew->warnings, kept);
+    pthread_mutex_lock(&crew->mutex);
+    append(&crew->warnings, &kept->link);
+    pthread_mutex_unlock(&crew->mutex);
 }
 
 const sw_work *sw_crew_work(const sw_crew *crew) { return &crew->work; }

@@ -70,7 +70,7 @@ static bool sample_pictures(const flying *flown, double frames, const sw_work *w
         return false;
     double rows = 0, bytes = 0, drawing = 0, developing = 0;
     for (size_t i = 0; i <= flown->count; i++) {
-        const sw_flight *flight = flown->flights[i % flown->count];
+        const sw_flight *flight = flown->flights[i < flown->count ? i : 0];
         const double start = sw_seconds();
         if (!sw_report(work, "Forecasting", 0, 0, error) ||
             !sw_take_draw(&take, turn->renderers[0], flight, flight->frames * i / (flown->count + 1),

@@ -114,6 +114,34 @@ TEST(reads_the_pictures_that_the_renderer_draws) {
 // Runs when the first run has chosen its shards and has yet to write one.
 static void run_rival(void *def, const sw_forecast *) { sw_corpus_destroy(generate(def, nullptr)); }
 
+TEST(scattered_rows_are_drawn_as_they_were_stored) {
+    sw_generate_def def = small_corpus("scattered", SW_IMAGES_LOSSLESS);
+    def.settings.perturbation.strength[SW_PERTURB_BLUR] = 1;
+    def.trajectories = 2, def.settings.shard_size = 1;
+    SW_AUTO(sw_corpus) *corpus = generate(&def, nullptr);
+    sw_error error;
+    SW_AUTO(sw_renderer) *renderer = sw_corpus_renderer(corpus, room, &(sw_renderer_def){}, &error);
+    SW_AUTO(sw_flight) *flight = sw_corpus_read_flight(corpus, 0, 1, &error);
+    assert_ok(renderer && flight, error);
+    sw_corpus_row rows[] = {
+        {0, 1, 50}, {0, 1, 51}, {0, 0, 52}, {0, 1, 0}, {0, 1, flight->frames - 1}, {0, 1, flight->frames}};
+    constexpr size_t COUNT = SW_COUNT(rows) - 1;
+    uint8_t rgb[2][(COUNT + 1) * PIXELS * 3];
+    sw_state states[COUNT + 1];
+    const sw_columns columns = {.state = states, .rgb = rgb[0]};
+    const sw_redraw_def redraw = {renderer, corpus->settings.rig.camera[0]};
+    assert_ok(sw_corpus_read_rows(corpus, rows, COUNT, &columns, &error) &&
+                  sw_corpus_draw_rows(corpus, rows, COUNT, &redraw, &(sw_frames){rgb[1]}, &error),
+              error);
+    assert_memory_equal(rgb[0], rgb[1], COUNT * PIXELS * 3);
+    assert_memory_equal(states, flight->state + 50, 2 * sizeof *states);
+    assert_memory_equal(&states[COUNT - 1], &flight->state[flight->frames - 1], sizeof *states);
+    assert_refused(sw_corpus_read_rows(corpus, rows, COUNT + 1, &columns, &error), error, "has only");
+    rows[1].scene = 1;
+    assert_refused(sw_corpus_draw_rows(corpus, rows, 2, &redraw, &(sw_frames){rgb[1]}, &error), error,
+                   "of one scene");
+}
+
 TEST(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued) {
     sw_generate_def def = small_corpus("race", SW_IMAGES_NONE), other = def;
     other.trajectories = 1;
@@ -226,6 +254,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_the_flights_that_the_simulator_flies_over_several_waves),
         cmocka_unit_test(reads_the_pictures_that_the_renderer_draws),
+        cmocka_unit_test(scattered_rows_are_drawn_as_they_were_stored),
         cmocka_unit_test(a_shorter_shard_of_the_same_name_from_another_run_is_kept_and_continued),
         cmocka_unit_test(several_renderers_write_what_one_does),
         cmocka_unit_test(keeps_given_flights_of_one_row_and_no_path),
