@@ -19,19 +19,19 @@ struct sw_contender {
 SW_DEFINE_AUTO(sw_contender, sw_contender_destroy)
 
 // Starts it again after a fault, with no slots.
-[[nodiscard]] bool sw_contender_restart(sw_contender *contender, const sw_work *work, sw_error *error);
+[[nodiscard]] bool sw_contender_restart(sw_contender *self, const sw_work *work, sw_error *error);
 
 // Hz. `policy_rate` is the setting.
 double sw_asking_rate(const sw_needs *needs, float policy_rate);
 
 // Its name, needs and inputs, as a run records them.
-json_t *sw_contender_to_json(const sw_contender *contender);
+json_t *sw_contender_to_json(const sw_contender *self);
 
 // The pictures among the "inputs" there, as SW_INPUT_* together. A history counts as SW_INPUT_RGB.
 uint32_t sw_pictures_of_inputs(const json_t *inputs);
 
 // Sentences that name where the settings depart from its training or its needs.
-json_t *sw_contender_overrides(const sw_contender *contender, const sw_eval_settings *settings);
+json_t *sw_contender_overrides(const sw_contender *self, const sw_eval_settings *settings);
 
 // Whether its corpus has a scene with this value under `key`: true, false, or null if it names no corpus.
-json_t *sw_contender_has_seen(const sw_contender *contender, const char *key, const json_t *value);
+json_t *sw_contender_has_seen(const sw_contender *self, const char *key, const json_t *value);

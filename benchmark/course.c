@@ -44,8 +44,8 @@ static bool add_subgoals(void *user, size_t index, sw_error *error) {
     return (course->subgoals = sw_subgoals_create(self->task, &course->episode, error));
 }
 
-static bool for_each_course(survey all, size_t count, typeof(chart) *job, const char *stage,
-                            const sw_work *work, sw_error *error) {
+static bool for_each_course(survey all, size_t count, bool (*job)(void *, size_t, sw_error *),
+                            const char *stage, const sw_work *work, sw_error *error) {
     const size_t wave = WAVE_PER_THREAD * sw_threads(work);
     for (size_t first = 0; first < count; first += wave) {
         survey part = {all.task, all.course + first, all.is_drawn};

@@ -117,7 +117,8 @@ static bool check_folder(const run *self, bool claim, sw_error *error) {
 
 static bool check_episodes_file(run *self, sw_error *error) {
     const char *path = self->def->episodes_file;
-    if (!(self->episodes_file = sw_episodes_file_read(path, error))) return false;
+    self->episodes_file = sw_episodes_file_read(path, error);
+    if (!self->episodes_file) return false;
     json_auto_t *protocol = sw_protocol_to_json(&self->settings);
     sw_difference found;
     if (sw_json_differ(json_object_get(self->episodes_file, "protocol"), protocol, &found))

@@ -112,9 +112,10 @@ static bool refill(fleet *self, int wing, sw_error *error) {
         if (sortie->is_active && !sw_sortie_is_aloft(sortie) && !land(self, sortie, error)) return false;
         // A short list is shared between the wings, so that drawing and thinking still overlap.
         const bool has_room = (size_t)SW_SLOTS * (lane - wing * self->capacity) < mission->count;
-        if (!sortie->is_active && has_room && self->begun < mission->count &&
-            !sw_sortie_begin(sortie, sw_venue_job(mission->venue, mission->jobs[self->begun++]), error))
-            return false;
+        if (!sortie->is_active && has_room && self->begun < mission->count) {
+            const sw_job job = sw_venue_job(mission->venue, mission->jobs[self->begun++]);
+            if (!sw_sortie_begin(sortie, job, error)) return false;
+        }
         if (sortie->is_active) self->rows[wing * self->capacity + self->row_count[wing]++] = lane;
     }
     return true;

@@ -15,8 +15,8 @@ typedef struct sw_journal {
 [[nodiscard]] bool sw_journal_open(sw_journal *journal, const char *folder, uint64_t scene_hash,
                                    sw_error *error);
 
-// `journal` is an sw_journal. Safe from any thread.
-[[nodiscard]] bool sw_journal_keep(void *journal, const sw_record *record, sw_error *error);
+// `user` is an sw_journal. Safe from any thread.
+[[nodiscard]] bool sw_journal_keep(void *user, const sw_record *record, sw_error *error);
 void sw_journal_close(sw_journal *journal);
 
 // What all of a scene's journals hold.

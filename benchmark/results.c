@@ -47,7 +47,11 @@ static bool read_ledger(sw_results *results, const char *folder, size_t scene, s
 bool sw_results_read(sw_results *results, const char *folder, sw_error *error) {
     *results = (sw_results){.scenes = json_array()};
     SW_AUTO_FREE char *path = sw_run_path(folder, error);
-    if (!path || (sw_is_file(path) && !(results->run = sw_json_read(path, error)))) return false;
+    if (!path) return false;
+    if (sw_is_file(path)) {
+        results->run = sw_json_read(path, error);
+        if (!results->run) return false;
+    }
     const char *format = json_string_value(json_object_get(results->run, "format"));
     const size_t scenes = json_array_size(json_object_get(results->run, "scenes"));
     if (!format || strcmp(format, sw_run_format) != 0 || scenes == 0 ||

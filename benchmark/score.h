@@ -28,8 +28,8 @@ typedef struct sw_row {
     float policy_ms;                        // for one question, on average; NaN for a built-in policy
 } sw_row;
 
-// `flight` may be nullptr. Else it gets the flight, whose last row has a zero command.
-[[nodiscard]] bool sw_score(sw_job job, const sw_record *record, sw_row *row, sw_flight **flight,
+// `kept` may be nullptr. Else it gets the flight, whose last row has a zero command.
+[[nodiscard]] bool sw_score(sw_job job, const sw_record *record, sw_row *row, sw_flight **kept,
                             sw_error *error);
 
 // From velocities one control step apart.

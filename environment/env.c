@@ -57,7 +57,8 @@ static bool fill_pool(sw_env *env, const sw_work *work, sw_error *error) {
     env->pool_size = (env->def.pool + env->def.task_count - 1) / env->def.task_count;
     const size_t count = (size_t)env->def.task_count * env->pool_size,
                  length = PLANS_PER_THREAD * env->threads;
-    if (!(env->pool = SW_NEW(sw_plan, count, error))) return false;
+    env->pool = SW_NEW(sw_plan, count, error);
+    if (!env->pool) return false;
     for (wave next = {env}; next.first < count; next.first += length)
         if (!sw_report(work, "Planning episodes", next.first, count, error) ||
             !sw_for_each(sw_min_size(length, count - next.first), env->threads, plan_one, &next, error))

@@ -55,7 +55,7 @@ static inline const sw_task *sw_lane_task(const sw_env *env, int lane) {
 void sw_lane_draw(sw_env *env, int lane);
 
 // Begins the episode on its ticket.
-[[nodiscard]] bool sw_lane_begin(sw_env *env, int lane, sw_error *error);
+[[nodiscard]] bool sw_lane_begin(sw_env *env, int index, sw_error *error);
 
 // One control step of the `held` commands, for the lanes from `first` to `end` that are still flying.
 [[nodiscard]] bool sw_lanes_fly(sw_env *env, int first, int end, sw_error *error);

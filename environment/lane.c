@@ -33,7 +33,7 @@ static bool look_ahead(sw_env *env, int index, sw_error *error) {
         lane->subgoal = sw_subgoal_next(task, lane->plan->subgoals, shown, trial->drone.pose.position);
         lane->is_goal_stale |= lane->subgoal != shown;
     }
-    if (!lane->expert) return true;
+    if (!env->def.arrays.label) return true;
     sw_action *label = &env->def.arrays.label[index];
     if (trial->outcome == SW_FLYING && sw_trial_label(task, trial, lane->expert, label, error)) return true;
     *label = (sw_action){};

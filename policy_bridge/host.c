@@ -14,7 +14,7 @@ static bool load_library(const sw_host_def *def, sw_policy *policy, sw_error *er
     if (!library)
         return sw_fail(error, SW_BAD_INPUT, "%s is neither a shared library that loads nor named .onnx (%s).",
                        def->path, dlerror());
-    typeof(sw_policy_open) *open_policy = dlsym(library, "sw_policy_open");
+    const char *(*open_policy)(sw_policy *, const char *) = dlsym(library, "sw_policy_open");
     if (!open_policy)
         return sw_fail(error, SW_BAD_INPUT,
                        "%s has no function sw_policy_open; define it as splatwing/policy.h declares it.",

@@ -54,7 +54,8 @@ static int32_t values_of(const sw_tensor *tensor) {
     int64_t values = 1;
     for (int axis = 1; axis < tensor->rank; axis++) {
         if (tensor->size[axis] < 0 || tensor->size[axis] > INT32_MAX / values) return 0;
-        if ((values *= tensor->size[axis]) == 0) return 0;
+        values *= tensor->size[axis];
+        if (values == 0) return 0;
     }
     return (int32_t)values;
 }

@@ -26,11 +26,11 @@ typedef struct sw_session sw_session;
 // Fills the lists with what the model declares.
 [[nodiscard]] sw_session *sw_session_open(const sw_host_def *def, sw_tensors *inputs, sw_tensors *outputs,
                                           sw_error *error);
-void sw_session_destroy(sw_session *session);
+void sw_session_destroy(sw_session *self);
 
 // A value of the model's metadata, or "" if it has none. To be released with free().
-[[nodiscard]] char *sw_session_metadata(const sw_session *session, const char *key, sw_error *error);
+[[nodiscard]] char *sw_session_metadata(const sw_session *self, const char *key, sw_error *error);
 
 // Reads the inputs in place. Fills the outputs, chosen by name, whose data last until the next run.
-[[nodiscard]] bool sw_session_run(sw_session *session, const sw_tensors *inputs, sw_tensors *outputs,
+[[nodiscard]] bool sw_session_run(sw_session *self, const sw_tensors *inputs, sw_tensors *outputs,
                                   sw_error *error);

@@ -184,8 +184,8 @@ static const char *watch(void *, const sw_batch *batch) {
         memcpy(seen->history, batch->rgb_history + row * HISTORY * FRAME, sizeof seen->history);
         memcpy(seen->goal, batch->goal_rgb + row * FRAME, FRAME);
         memcpy(seen->depth, batch->depth + row * FRAME / 3, sizeof seen->depth);
-        ((sw_action *)batch->action)[row] =
-            (sw_action){{seen->history[0][FRAME / 2] / 255.f}, 1 + seen->noise / 4};
+        const uint8_t level = seen->history[0][FRAME / 2];
+        ((sw_action *)batch->action)[row] = (sw_action){{level / 255.f}, 1 + seen->noise / 4};
     }
     return nullptr;
 }

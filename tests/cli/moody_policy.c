@@ -26,7 +26,8 @@ static const char *act(void *, const sw_batch *batch) {
         if (is_due && is("refuse")) return "out of ideas";
         if (is_due && is("short")) continue;
         if (is_due && is("long")) batch->action[SW_COMMAND_FLOATS * batch->count] = 0;
-        batch->memory[row] += batch->rgb_history[2 * FRAME * row + FRAME / 2] / 1000.f;
+        const uint8_t level = batch->rgb_history[2 * FRAME * row + FRAME / 2];
+        batch->memory[row] += level / 1000.f;
         action[0] = is_due && is("nan") ? NAN : 0.5f;
         action[1] = batch->noise[row] / 10, action[2] = 0, action[3] = batch->memory[row];
     }
