@@ -4,11 +4,10 @@ pkg_check_modules(opengl IMPORTED_TARGET glfw3 gl)
 find_file(SPLATWING_FONT DejaVuSans.ttf REQUIRED DOC "The viewer's font, which is built into it"
           PATHS /usr/share/fonts PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts TTF)
 
-add_library(splatwing_viewer SHARED archive.c controls.c eye.c fix.c frame.c insets.c layers.c live.c marks.c paint.c
-            picture.c plots.c sidebar.c stage.c take.c ui.cpp view.c wishes.c)
+add_library(splatwing_viewer SHARED archive.c controls.c eye.c fix.c font.c frame.c insets.c layers.c live.c marks.c
+            paint.c picture.c plots.c sidebar.c stage.c take.c ui.cpp view.c wishes.c)
 target_compile_definitions(splatwing_viewer PRIVATE SW_FONT_FILE="${SPLATWING_FONT}"
                            SW_WINDOW_MODULE="libsplatwing_window.so")
-target_compile_options(splatwing_viewer PRIVATE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-c++26-extensions>) # for #embed
 target_link_libraries(splatwing_viewer PUBLIC splatwing PRIVATE PkgConfig::imgui PkgConfig::libraries OpenMP::OpenMP_C m)
 set(targets splatwing_viewer)
 

@@ -1,8 +1,6 @@
 // The keyboard, the mouse and the gamepad.
 #include "viewer/viewer.h"
 
-#include <string.h>
-
 constexpr float TURN_PER_PIXEL = 0.006f; // rad
 constexpr float ZOOM_PER_NOTCH = 0.85f;
 constexpr float DEAD_ZONE = 0.12f; // of a stick's travel
@@ -35,6 +33,7 @@ static void take_up(sw_viewer *viewer, sw_tool tool) {
 
 void sw_controls_press(sw_viewer *viewer, int key) {
     const float end = sw_take_duration(&viewer->take);
+    if (!viewer->stage.task && (key == 'n' || key == 'p' || key == 'm' || key == 'g')) return;
     switch (key) {
     case ' ':
         viewer->is_playing = !viewer->is_playing;
@@ -47,7 +46,7 @@ void sw_controls_press(sw_viewer *viewer, int key) {
     case 'n': next_flight(viewer, 1); break;
     case 'p': next_flight(viewer, -1); break;
     case 'm': viewer->wish = SW_WISH_STICKS, viewer->eye.follow = SW_FOLLOW_CHASE, viewer->pace = 1; break;
-    case 'g': take_up(viewer, viewer->stage.task ? SW_TOOL_ROUTE : SW_TOOL_NONE); break;
+    case 'g': take_up(viewer, SW_TOOL_ROUTE); break;
     case 'r': take_up(viewer, SW_TOOL_RULER); break;
     case 'f': viewer->fix.is_open = !viewer->fix.is_open; break;
     case 'c':
@@ -113,7 +112,7 @@ static void pick(sw_viewer *viewer, sw_point at) {
     *viewer->notice = 0;
     if (!point_under(&viewer->picture, at, &point) ||
         (viewer->tool == SW_TOOL_ROUTE && !sw_stage_perch(&viewer->stage, point, &point, &error))) {
-        strcpy(viewer->notice, error.message);
+        sw_viewer_tell(viewer, error.message);
         return;
     }
     viewer->picked_count %= 2;

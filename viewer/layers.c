@@ -20,7 +20,8 @@ static sw_rgb mixed(sw_rgb from, sw_rgb to, float share) {
 sw_rgb sw_ramp(float share) {
     static const sw_rgb STOPS[] = {
         {255, 236, 110}, {120, 205, 105}, {35, 150, 150}, {55, 85, 150}, {40, 25, 85}};
-    const float at = sw_clamp(share, 0, 0.9999f) * (SW_COUNT(STOPS) - 1);
+    constexpr int SPANS = SW_COUNT(STOPS) - 1;
+    const float at = sw_clamp(share, 0, 0.9999f) * SPANS;
     return mixed(STOPS[(int)at], STOPS[(int)at + 1], at - floorf(at));
 }
 

@@ -129,7 +129,8 @@ void sw_plots_panel(sw_viewer *viewer, sw_rect place) {
     sw_ui_begin_panel("plots", place, false);
     if (viewer->window) transport(viewer);
     sw_rect room = sw_ui_room();
-    const float gap = floorf(sw_ui_em() / 2), width = room.width - gap * (SW_COUNT(PLOTS) - 1);
+    constexpr int GAPS = SW_COUNT(PLOTS) - 1;
+    const float gap = floorf(sw_ui_em() / 2), width = room.width - GAPS * gap;
     for (const plot *chart = PLOTS; chart < PLOTS + SW_COUNT(PLOTS); chart++) {
         room.width = floorf(chart->share * width);
         draw_plot(viewer, chart, room);

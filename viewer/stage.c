@@ -74,8 +74,9 @@ static sw_splats *splats_under(const sw_splats *all, float height, sw_error *err
 }
 
 static sw_renderer *renderer_of(const sw_stage *stage, sw_splats *splats, sw_error *error) {
-    return sw_task_renderer(&(sw_scene){.splats = splats}, stage->task ? &stage->task->def : &(sw_task_def){},
-                            &stage->drawing, error);
+    return stage->task
+               ? sw_task_renderer(&(sw_scene){.splats = splats}, &stage->task->def, &stage->drawing, error)
+               : sw_renderer_create(splats, &stage->drawing, error);
 }
 
 bool sw_stage_has_renderer(const sw_stage *stage, float cut) {

@@ -4,10 +4,6 @@
 
 namespace {
 
-const unsigned char FONT[] = {
-#embed SW_FONT_FILE
-};
-
 ImVec2 vec(sw_point point) { return {point.x, point.y}; }
 sw_point point_of(ImVec2 vector) { return {vector.x, vector.y}; }
 ImVec2 top_left(sw_rect rect) { return {rect.left, rect.top}; }
@@ -44,7 +40,7 @@ void sw_ui_dress(float scale) {
     ImFontAtlas &fonts = *ImGui::GetIO().Fonts;
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false, config.OversampleH = 2;
-    fonts.AddFontFromMemoryTTF(const_cast<unsigned char *>(FONT), sizeof FONT, 15 * scale, &config);
+    fonts.AddFontFromMemoryTTF(const_cast<uint8_t *>(sw_font), sw_font_size, 15 * scale, &config);
     fonts.Build();
     ImGuiStyle &style = ImGui::GetStyle();
     style.WindowBorderSize = 0, style.FrameRounding = style.GrabRounding = 3,

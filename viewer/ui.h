@@ -20,6 +20,10 @@ typedef struct sw_ink {
     uint8_t r, g, b, a;
 } sw_ink;
 
+// A TrueType file.
+extern const uint8_t sw_font[];
+extern const int sw_font_size;
+
 // ---- Frames
 
 void sw_ui_create(void);

@@ -78,7 +78,7 @@ static bool keep_alive(void *user, const char *stage, size_t done, size_t total)
 
 static void warn(void *user, const char *sentence) {
     sw_viewer *viewer = user;
-    snprintf(viewer->notice, sizeof viewer->notice, "%s", sentence);
+    sw_viewer_tell(viewer, sentence);
     if (viewer->caller && viewer->caller->warn) viewer->caller->warn(viewer->caller->user, sentence);
 }
 
@@ -105,7 +105,7 @@ static bool begin(sw_viewer *viewer, sw_error *error) {
 static bool run_window(sw_viewer *viewer, sw_error *error) {
     while (!viewer->is_closed && sw_report(viewer->caller, "Viewing", 0, 0, error)) {
         sw_error refusal;
-        if (!sw_viewer_grant(viewer, &refusal)) strcpy(viewer->notice, refusal.message);
+        if (!sw_viewer_grant(viewer, &refusal)) sw_viewer_tell(viewer, refusal.message);
         if (viewer->has_failed) return *error = viewer->failure, false;
         if (!viewer->wish && !sw_viewer_frame(viewer, error)) return false;
     }

@@ -7,6 +7,8 @@
 #include "viewer/insets.h"
 #include "viewer/window.h"
 
+#include <stdio.h>
+
 typedef enum sw_wish : int {
     SW_WISH_NOTHING,
     SW_WISH_ENTRY,   // the archive's `chosen`
@@ -95,6 +97,11 @@ static inline sw_ink sw_outcome_ink(int outcome) {
 // The row that is on show. There must be a flight.
 static inline size_t sw_viewer_row(const sw_viewer *viewer) {
     return sw_min_size((size_t)(viewer->time * SW_CONTROL_RATE + 0.01f), viewer->take.count - 1);
+}
+
+// The notice stays until the next wish, or Esc.
+static inline void sw_viewer_tell(sw_viewer *viewer, const char *notice) {
+    snprintf(viewer->notice, sizeof viewer->notice, "%s", notice);
 }
 
 // Formats into a string that lasts to the end of the block.

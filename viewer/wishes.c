@@ -31,7 +31,7 @@ static bool put_on_stage(sw_viewer *viewer, sw_scene *scene, const sw_task_def *
     sw_stage stage;
     if (!sw_stage_begin(&stage, scene, task, drawing, &viewer->work, error))
         return sw_stage_end(&stage), false;
-    if (!stage.task) strcpy(viewer->notice, error->message);
+    if (!stage.task) sw_viewer_tell(viewer, error->message);
     drop_flight(viewer);
     sw_stage_end(&viewer->stage);
     viewer->stage = stage, viewer->picture.shot = (sw_shot){}, viewer->picked_count = 0;
@@ -63,7 +63,7 @@ static void present(sw_viewer *viewer, bool reframes) {
         episode->goal.z > episode->start.position.z ? episode->goal : episode->start.position;
     const float ground = higher.z - sw_airspace_height(take->task.airspace, higher);
     if (fabsf(ground - viewer->ground) > STOREY) set_ground(viewer, ground);
-    if (!reframes) return;
+    if (!reframes || sw_is_finite(viewer->def->eye[0])) return;
     sw_box box = sw_box_grow(SW_EMPTY_BOX, episode->goal);
     for (size_t i = 0; i < take->course.path.count; i++) box = sw_box_grow(box, take->course.path.points[i]);
     for (size_t i = 0; i < take->count; i++) box = sw_box_grow(box, take->row[i].pose.position);
@@ -155,7 +155,7 @@ bool sw_viewer_grant(sw_viewer *viewer, sw_error *error) {
     const sw_wish wish = viewer->wish;
     viewer->wish = SW_WISH_NOTHING, viewer->wished_at = sw_seconds();
     if (wish == SW_WISH_NOTHING) return true;
-    if (viewer->stage.task || wish == SW_WISH_REOPEN) *viewer->notice = 0;
+    if (viewer->stage.task || wish == SW_WISH_REOPEN) *viewer->notice = 0; // else it says why nothing flies
     if (wish == SW_WISH_ENTRY) return read_entry(viewer, error);
     if (wish == SW_WISH_REOPEN) return open_scene(viewer, error);
     if (wish != SW_WISH_SAVE) return fly_anew(viewer, wish, error);

@@ -7,7 +7,7 @@ target_link_libraries(replay PRIVATE splatwing)
 add_executable(manoeuvre manoeuvre.c)
 target_link_libraries(manoeuvre PRIVATE splatwing m)
 
-foreach(name moody_policy runtime_probe witness_policy)
+foreach(name fake_gamepad moody_policy runtime_probe witness_policy)
     add_library(${name} MODULE ${name}.c)
     target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/include)
     set_target_properties(${name} PROPERTIES PREFIX "")

@@ -54,7 +54,11 @@ class Window:
     def __init__(self, display, folder, arguments, environment):
         self.display = display
         # Mesa leaks, and is none of ours.
-        self.environment = os.environ | environment | {"DISPLAY": display, "ASAN_OPTIONS": "detect_leaks=0"}
+        self.environment = (
+            os.environ
+            | environment
+            | {"DISPLAY": display, "ASAN_OPTIONS": "detect_leaks=0:verify_asan_link_order=0"}
+        )
         words = command("view", *arguments, "--resolution", f"{WIDTH}x{HEIGHT}", "--json", "--quiet")
         self.process = subprocess.Popen(words, env=self.environment, cwd=folder, stdout=subprocess.PIPE)
 
@@ -169,6 +173,16 @@ def test_the_expert_flies_between_two_clicks_and_then_the_user_does(scene, windo
     assert told["start"] == pytest.approx([1, 1, 1.2], abs=0.12)
     assert told["goal"] == pytest.approx([3, 1, 1.2], abs=0.12)
     assert told["impact"] == pytest.approx([0.05, 1, 1.2], abs=0.15)
+
+
+def test_a_gamepad_flies_the_drone(scene, window):
+    pad = str(BUILD / "tests/cli/fake_gamepad.so")
+    view = window(scene, "--route", "1,2.2,1.2,3,2.2,1.2", "--bare", LD_PRELOAD=pad)
+    view.says("Expert")
+    view.do("key", "m")
+    view.says(r"You: collision, (\S+) of \1 s")
+    # A quarter as fast upwards as sideways, and with no turn from a stick that is a little off its centre.
+    assert view.quit()["position"] == pytest.approx([1, 0.25, 1.2 + 1.95 / 4], abs=0.08)
 
 
 def test_results_are_filtered_stepped_and_scrubbed(scene, window, tmp_path):
