@@ -110,12 +110,13 @@ static void draw_flight(const sw_viewer *viewer) {
 
     pen with = pen_of(viewer, SW_REFERENCE, 0.15f);
     for (size_t i = 1; i < path->count; i++) line(&with, path->points[i - 1], path->points[i]);
-    dot(&with, episode->start.position, "start");
     with = pen_of(viewer, SW_FLOWN, 0.08f);
     draw_flown(&with, take, row, take->count - 1);
     with = pen_of(viewer, SW_FLOWN, 0.22f);
     draw_flown(&with, take, 0, row);
 
+    with = pen_of(viewer, SW_REFERENCE, 0);
+    dot(&with, episode->start.position, "start");
     with = pen_of(viewer, SW_GOOD, 0.12f);
     ring(&with, (sw_pose){episode->goal, SW_NO_ROTATION}, take->task.def.rules.goal_radius);
     dot(&with, episode->goal, "goal");

@@ -58,7 +58,7 @@ bool sw_take_copy(sw_take *take, const sw_flight *flight, sw_error *error) {
 }
 
 size_t sw_take_seen_row(const sw_take *take, size_t row) {
-    if (!take->sight.is_policy) return row;
+    if (!(take->sight.inputs & (SW_INPUT_RGB | SW_INPUT_GOAL_RGB | SW_INPUT_DEPTH))) return row;
     if (row > 0 && row + 1 == take->count && take->outcome != SW_FLYING) row--; // nothing is asked at the end
     int step = 0;
     for (int asks = 1, next; (next = sw_manner_next_ask(&take->sight.manner, asks, step)) <= (int)row; asks++)

@@ -52,7 +52,7 @@ static inline float sw_take_duration(const sw_take *take) {
     return take->count ? (float)(take->count - 1) / SW_CONTROL_RATE : 0;
 }
 
-// The last row, up to this one, at which the pilot was shown a picture.
+// The last row, up to this one, at which the policy was shown a picture. This one, if it is shown none.
 size_t sw_take_seen_row(const sw_take *take, size_t row);
 
 // Where the hull is nearest to something in the last row.
