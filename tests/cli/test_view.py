@@ -22,6 +22,7 @@ SHORT = ("--min-length", 1.5, "--max-length", 3)
 WIDTH, HEIGHT = 384, 400  # px, at which an inset of 96 x 64 is shown pixel for pixel
 FOCAL = 0.9 * WIDTH
 FLOWN = (255, 175, 40)
+DOT = 6.3  # px, the radius of the mark that covers a path's start
 WITNESS = BUILD / "tests/cli/witness_policy.so"
 SEEN = np.dtype([("step", "i4"), ("rgb", "u1", (64, 96, 3)), ("goal", "u1", (64, 96, 3))])
 NO_DISPLAY = {key: value for key, value in os.environ.items() if "DISPLAY" not in key}
@@ -92,7 +93,7 @@ def test_paths_lie_in_their_places_and_the_scene_hides_them(scene, view):
     assert told["outcome"] == "success"
     flown = ink_of(picture, FLOWN)
     assert np.median(flown[:, 0]) == pytest.approx(from_above(2, 1, 1.2)[1], abs=2)
-    assert flown[:, 1].max() == pytest.approx(from_above(0.7, 1, 1.2)[0], abs=5)
+    assert flown[:, 1].max() == pytest.approx(from_above(0.7, 1, 1.2)[0] - DOT, abs=2)
     assert np.array_equal(view(scene, *route, *ABOVE, "--no-cut")[0], view(scene, *ABOVE, "--no-cut")[0])
 
     def lowest_ink(*options):
@@ -111,7 +112,7 @@ def test_paths_lie_in_their_places_and_the_scene_hides_them(scene, view):
         return HEIGHT / 2 + FOCAL * np.tan(np.arctan2(0.9, x + 2) - np.arctan2(0.9, 4))
 
     # The near wall, cut down to 1.2 m, hides the path before x = 1.7. Its splats reach a little higher.
-    assert lowest_ink("--cut", 0.2) == pytest.approx(row_of(0.7), abs=6)
+    assert lowest_ink("--cut", 0.2) == pytest.approx(row_of(0.7) - DOT, abs=6)
     assert lowest_ink("--cut", 1.2, "--show", "solid") == pytest.approx(row_of(1.7), abs=6)
     assert lowest_ink("--cut", 1.2) < row_of(1.7)
 
