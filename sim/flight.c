@@ -45,10 +45,11 @@ static sw_flight *begin_flight(const sw_episode *episode, const sw_path *path, s
 static bool add_row(sw_flight *flight, bool is_pushed, size_t *capacity, sw_error *error) {
     const size_t rows = ++flight->frames;
     if (rows <= *capacity) return true;
-    size_t times = *capacity, poses = *capacity, states = *capacity, flown = *capacity;
+    size_t times = *capacity, poses = times, states = times, actions = times, flown = times;
     const bool grown =
         SW_RESERVE(flight->time, times, rows, error) && SW_RESERVE(flight->pose, poses, rows, error) &&
-        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, *capacity, rows, error);
+        SW_RESERVE(flight->state, states, rows, error) && SW_RESERVE(flight->action, actions, rows, error);
+    *capacity = actions;
     if (is_pushed) return grown && SW_RESERVE(flight->action_flown, flown, rows, error);
     flight->action_flown = flight->action;
     return grown;

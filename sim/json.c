@@ -137,7 +137,7 @@ static bool fail_key(const char *path, const char *noun, const char *key, sw_err
 }
 
 bool sw_task_def_from_json(const json_t *stored, const char *path, sw_task_def *def, sw_error *error) {
-    *def = (sw_task_def){};
+    *def = sw_task_def_default();
     const sw_member *wrong = sw_members_from_json(TASK, stored, def);
     for (const struct group *group = GROUPS; !wrong && group < GROUPS + SW_COUNT(GROUPS); group++)
         wrong = sw_members_from_json(group->members, json_object_get(stored, group->key),
