@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import argparse
 import importlib
+import sys
 from collections.abc import Callable
 
 import numpy as np
@@ -62,6 +63,7 @@ def main() -> None:
     parser.add_argument("--attach", metavar="NAME")
     arguments = parser.parse_args()
     module, _, function = arguments.predict.partition(":")
+    sys.path.append(".")
     policy = WaypointPolicy(getattr(importlib.import_module(module), function))
     if arguments.attach:
         serve(policy, arguments.attach)
