@@ -7,9 +7,12 @@
 static sw_error error;
 static const sw_vec3 corridor = {22, 1.2f, 2.4f};
 
+static sw_splat ball(sw_vec3 centre, float sigma, float opacity) {
+    return (sw_splat){centre, {sigma, sigma, sigma}, SW_NO_ROTATION, opacity};
+}
+
 static void add_ball(sw_splats *splats, sw_vec3 centre, float sigma, float opacity) {
-    add_panel(splats, centre, (sw_vec3){1}, (sw_vec3){0, 1}, 1, (sw_vec3){});
-    splats->splat[splats->count - 1] = (sw_splat){centre, {sigma, sigma, sigma}, SW_NO_ROTATION, opacity};
+    *add_splats(splats, 1) = ball(centre, sigma, opacity);
 }
 
 static sw_vec3 scatter(sw_random *random, sw_vec3 centre, float reach) {
@@ -85,10 +88,11 @@ TEST(thin_poles_are_solid_wherever_they_stand) {
 }
 
 static void add_sphere(sw_splats *splats, sw_vec3 centre, float radius, int count, float lowest) {
+    sw_splat *added = add_splats(splats, count);
     for (int i = 0; i < count; i++) {
         const float z = sw_mix(lowest, 1, (i + 0.5f) / count), ring = sqrtf(1 - z * z), angle = 2.39996f * i;
-        add_ball(splats,
-                 sw_add_scaled(centre, (sw_vec3){ring * sw_cos(angle), ring * sw_sin(angle), z}, radius),
+        added[i] =
+            ball(sw_add_scaled(centre, (sw_vec3){ring * sw_cos(angle), ring * sw_sin(angle), z}, radius),
                  radius / 50, 0.98f);
     }
 }

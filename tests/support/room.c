@@ -3,13 +3,18 @@
 #include "core/maths.h"
 #include "tests/support/check.h"
 
+sw_splat *add_splats(sw_splats *splats, size_t count) {
+    sw_splat *grown = reallocarray(splats->splat, splats->count + count, sizeof *grown);
+    if (!grown) abort();
+    splats->splat = grown, splats->count += count;
+    return grown + splats->count - count;
+}
+
 void add_panel(sw_splats *splats, sw_vec3 corner, sw_vec3 across, sw_vec3 along, float spacing,
                sw_vec3 colour) {
     const int columns = sw_max_int(1, lroundf(sw_length(across) / spacing));
     const int rows = sw_max_int(1, lroundf(sw_length(along) / spacing));
-    sw_splat *grown = reallocarray(splats->splat, splats->count + (size_t)columns * rows, sizeof *grown);
-    if (!grown) abort();
-    splats->splat = grown;
+    sw_splat *next = add_splats(splats, (size_t)columns * rows);
     const sw_vec3 x = sw_unit(across), y = sw_unit(along);
     sw_splat splat = {.sigma = {0.6f * sw_length(across) / columns, 0.6f * sw_length(along) / rows, 0.002f},
                       .rotation = sw_quat_from_axes(x, y, sw_cross(x, y)),
@@ -19,7 +24,7 @@ void add_panel(sw_splats *splats, sw_vec3 corner, sw_vec3 across, sw_vec3 along,
         for (int column = 0; column < columns; column++) {
             splat.centre = sw_add_scaled(corner, across, (column + 0.5f) / columns);
             splat.centre = sw_add_scaled(splat.centre, along, (row + 0.5f) / rows);
-            splats->splat[splats->count++] = splat;
+            *next++ = splat;
         }
 }
 

@@ -8,6 +8,9 @@
 // colour, its ceiling white and its walls grey.
 sw_splats *room_splats(sw_vec3 size, float spacing);
 
+// Makes room for more splats, and returns the first.
+sw_splat *add_splats(sw_splats *splats, size_t count);
+
 // Adds the rectangle whose sides run `across` and `along` from `corner`.
 void add_panel(sw_splats *splats, sw_vec3 corner, sw_vec3 across, sw_vec3 along, float spacing,
                sw_vec3 colour);
