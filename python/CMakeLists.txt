@@ -9,3 +9,7 @@ foreach(target splatwing_viewer splatwing_window)
 endforeach()
 install(PROGRAMS $<TARGET_FILE:splatwing> DESTINATION splatwing/lib RENAME $<TARGET_SONAME_FILE_NAME:splatwing>
         COMPONENT python EXCLUDE_FROM_ALL)
+# As a plain file it would keep the build's search path, whose empty entry means the working folder.
+install(CODE "file(RPATH_REMOVE FILE
+              \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/splatwing/lib/$<TARGET_SONAME_FILE_NAME:splatwing>\")"
+        COMPONENT python EXCLUDE_FROM_ALL)
