@@ -18,6 +18,11 @@ struct sw_contender {
 };
 SW_DEFINE_AUTO(sw_contender, sw_contender_destroy)
 
+// Whether a later run can tell that it has the same policy.
+static inline bool is_known_again(const sw_contender *self) {
+    return self->built_in != SW_NOT_BUILT_IN || self->file_hash;
+}
+
 // Starts it again after a fault, with no slots.
 [[nodiscard]] bool sw_contender_restart(sw_contender *self, const sw_work *work, sw_error *error);
 

@@ -224,6 +224,16 @@ static bool prepare_pictures(turn *self, sw_error *error) {
            sw_courses_add_subgoals(venue->task, &venue->courses, all->work, error);
 }
 
+// Nothing tells one attached program from another, so its user must vouch for the earlier flights.
+static bool keep_flights(run *self, size_t count, sw_error *error) {
+    self->result->kept += count;
+    return count == 0 || self->def->resume || is_known_again(self->contender) ||
+           sw_fail(error, SW_BAD_INPUT,
+                   "%s holds flights that may be another policy's; add --resume if they are this one's, or "
+                   "write to another folder.",
+                   self->def->folder);
+}
+
 static bool fly_missing(turn *self, sw_error *error) {
     run *all = self->run;
     const sw_eval_def *def = all->def;
@@ -235,7 +245,7 @@ static bool fly_missing(turn *self, sw_error *error) {
     sw_mission mission = {&self->venue, missing, 0, sw_journal_keep, &self->journal, &work, "Flying"};
     for (size_t job = first; job < first + self->wanted; job++)
         if (!self->logbook.records[job]) missing[mission.count++] = job;
-    all->result->kept += self->wanted - mission.count;
+    if (!keep_flights(all, self->wanted - mission.count, error)) return false;
     if (mission.count == 0) return true;
     if (!prepare_pictures(self, error) ||
         !sw_journal_open(&self->journal, all->scenes_folder, self->venue.scene->hash, error))
@@ -257,8 +267,9 @@ static bool keep_finished(turn *self, const char *path, sw_error *error) {
     uint64_t hash = 0;
     sw_json_to_u64(json_object_get(ledger, "hash"), 16, &hash);
     const size_t jobs = json_array_size(json_object_get(ledger, "rows"));
-    all->result->kept +=
+    const size_t share =
         cut(all, all->def->part + 1, self->scene, jobs) - cut(all, all->def->part, self->scene, jobs);
+    if (!keep_flights(all, share, error)) return false;
     if (sw_is_built_in(source))
         all->hashes[self->scene] = hash;
     else if (!open_scene(self, error))

@@ -279,9 +279,9 @@ static bool attempt(sw_mission *mission, sw_contender *contender, int batch, lef
         const sw_error cause = *error;
         return sw_fail(
             error, SW_BAD_INPUT,
-            "%s Finished episodes are kept, and the same command resumes; with --count-faults, such an "
+            "%s Finished episodes are kept, and the same command%s resumes; with --count-faults, such an "
             "episode counts as failed.",
-            cause.message);
+            cause.message, is_known_again(contender) ? "" : " with --resume");
     }
     if (mission->count > 1) {
         list_leftover(&self, left);

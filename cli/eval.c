@@ -17,7 +17,7 @@ static struct {
     const char *modes, *perturbation, *sweep;
     int episodes, seeds, max_steps, levels, part[2], batch, device;
     float rate, timeout;
-    bool count_faults;
+    bool count_faults, resume;
 } options;
 
 // Reads names between commas into `chosen`, which has a flag for each of `names`.
@@ -159,22 +159,20 @@ static json_t *run(const sw_arguments *arguments, const sw_work *work, sw_error 
                        .part = options.part[0],
                        .parts = options.part[1],
                        .batch = options.batch,
-                       .count_faults = options.count_faults};
+                       .count_faults = options.count_faults,
+                       .resume = options.resume};
     // Once without the policy, so that wrong usage does not wait for it.
     if (!sw_options_benchmark(nullptr, &def.settings, error) || !sw_eval_def_check(&def, error))
         return nullptr;
     SW_AUTO(sw_contender) *contender = sw_options_contender(options.policy, &def.settings, work, error);
     if (!contender) return nullptr;
     sw_eval_result result;
-    if (sw_eval(contender, &def, work, &result, error)) {
-        if (result.kept && contender->built_in == SW_NOT_BUILT_IN && !contender->file_hash)
-            work->warn(work->user, "Flights of an earlier run were kept. If the policy has changed since, "
-                                   "write to another folder.");
+    if (sw_eval(contender, &def, work, &result, error))
         return sw_report_benchmark(def.folder, &result, error);
-    }
     if (error->status == SW_CANCELLED)
         sw_error_set(error, SW_CANCELLED,
-                     "Stopped; the same command resumes from the finished episodes in %s.", def.folder);
+                     "Stopped; the same command%s resumes from the finished episodes in %s.",
+                     is_known_again(contender) ? "" : " with --resume", def.folder);
     return nullptr;
 }
 
@@ -200,6 +198,8 @@ static const sw_option_group OPTIONS = {
         {"name", "TEXT", "the policy's name in tables", SW_OPTION_TEXT, &options.name},
         {"count-faults", nullptr, "if it dies or hangs, fail that episode and go on", SW_OPTION_FLAG,
          &options.count_faults},
+        {"resume", nullptr, "for shm:NAME: the folder's flights are this policy's", SW_OPTION_FLAG,
+         &options.resume},
         {"batch", "N", "episodes in a question (default 32, or 256 without pictures)", SW_OPTION_WHOLE,
          &options.batch, 1, SW_MAX_BATCH},
         {},

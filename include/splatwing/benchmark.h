@@ -98,6 +98,7 @@ typedef struct sw_eval_def {
     int part, parts;   // this run's share of the flights, from 0; `parts` 0 means 1
     int batch;         // the most episodes in one question; 0: 32 with pictures, and 256 without
     bool count_faults; // a policy that dies or hangs is started again, and fails the episode that it fell in
+    bool resume;       // a policy that attaches is the one whose flights the folder holds
 } sw_eval_def;
 
 // What can be told without a policy or a scene. sw_eval checks it too.

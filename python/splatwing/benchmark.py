@@ -108,16 +108,18 @@ def evaluate(
 
     `needs` defaults to `policy.needs`, if it has that. `options` are those of `splatwing eval`, such as
     modes=["point"] or policy_hz=7. Without `output`, no files are kept. Nothing tells one callable from
-    another, so a folder that holds a run is refused unless `resume` is set or `shard` is given.
+    another, so flights that the folder already holds are refused unless `resume` is set.
     """
     if not callable(policy):
         raise TypeError(f"The policy is a {type(policy).__name__}, which cannot be called.")
     if refused := options.keys() & {"count_faults", "help"}:
         raise TypeError(f"{refused.pop()} is only for the command line.")
-    if output and Path(output, "run.json").exists() and not (resume or options.get("shard")):
-        raise Error(f"{output} holds a run; give resume=True if it is this policy's, or use another folder.")
     needs = needs or getattr(policy, "needs", None) or Needs()
-    usual = {"name": getattr(policy, "__name__", type(policy).__name__), "policy_timeout": 1e6}
+    usual = {
+        "name": getattr(policy, "__name__", type(policy).__name__),
+        "policy_timeout": 1e6,
+        "resume": resume,
+    }
     with contextlib.nullcontext(os.fspath(output)) if output else tempfile.TemporaryDirectory() as folder:
         summary = _run(
             policy, needs, [*_words_of(usual | options | {"output": folder}), *_scene_words(scenes)]

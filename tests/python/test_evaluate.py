@@ -35,7 +35,7 @@ def test_evaluate_gives_the_command_line_s_rows(scene, compiled, tmp_path):
     results = splatwing.evaluate(moody, scene, tmp_path, needs=NEEDS, batch=3, **SMALL)
     assert results.rows == compiled and results.report == tmp_path / "report.html"
     assert results.summary["modes"]["point"]["episodes"] == 16
-    with pytest.raises(splatwing.Error, match="holds a run"):
+    with pytest.raises(splatwing.Error, match="may be another policy's"):
         splatwing.evaluate(moody, scene, tmp_path, needs=NEEDS, **SMALL)
     assert splatwing.evaluate(moody, scene, tmp_path, needs=NEEDS, resume=True, **SMALL).rows == compiled
 
