@@ -1,6 +1,9 @@
 target_sources(splatwing PRIVATE camera.c camera_file.c gaussian.c merge.c order.c pack.c
                pose_file.c reference.c renderer.c threads.c view.c cpu/backend.c)
-set_source_files_properties(merge.c TARGET_DIRECTORY splatwing PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+
+# Tracking the scopes of thousands of inlined arrays would make a sanitized build several times as slow.
+set(vector_flags -fno-trapping-math $<$<BOOL:${SPLATWING_SANITIZE}>:-fno-sanitize-address-use-after-scope>)
+set_source_files_properties(merge.c TARGET_DIRECTORY splatwing PROPERTIES COMPILE_OPTIONS "${vector_flags}")
 
 # One source, compiled for each instruction set and chosen at run time.
 function(add_cpu_kernel suffix name)
@@ -8,7 +11,7 @@ function(add_cpu_kernel suffix name)
     set_target_properties(kernel_${suffix} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_include_directories(kernel_${suffix} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
     target_compile_definitions(kernel_${suffix} PRIVATE KERNEL=sw_cpu_kernel_${suffix} KERNEL_NAME="${name}")
-    target_compile_options(kernel_${suffix} PRIVATE -ffp-contract=fast -fno-trapping-math -fopenmp-simd ${ARGN})
+    target_compile_options(kernel_${suffix} PRIVATE -ffp-contract=fast ${vector_flags} -fopenmp-simd ${ARGN})
     target_sources(splatwing PRIVATE $<TARGET_OBJECTS:kernel_${suffix}>)
 endfunction()
 
