@@ -77,6 +77,20 @@ static bool read_choice(const sw_option *option, const char *text) {
     return false;
 }
 
+typedef struct choice_list {
+    char text[256];
+} choice_list;
+
+// The help has no room for a long one.
+static choice_list list_choices(const sw_option *option) {
+    choice_list list = {};
+    for (const char *const *choice = option->choices; *choice; choice++) {
+        const size_t used = strlen(list.text);
+        snprintf(list.text + used, sizeof list.text - used, "%s%s", used ? "|" : "", *choice);
+    }
+    return list;
+}
+
 static bool read_seed(const sw_option *option, const char *text) {
     char *end;
     errno = 0;
@@ -109,7 +123,7 @@ static bool store(const sw_option *option, const char *text, sw_error *error) {
         return EXPECT(read_single(option, text), "a whole number from %.0f to %.0f", low, high);
     case SW_OPTION_REAL: return EXPECT(read_single(option, text), "a number from %g to %g", low, high);
     case SW_OPTION_SEED: return EXPECT(read_seed(option, text), "a whole number from 0 to 2^64 - 1");
-    case SW_OPTION_CHOICE: return EXPECT(read_choice(option, text), "one of %s", option->argument);
+    case SW_OPTION_CHOICE: return EXPECT(read_choice(option, text), "one of %s", list_choices(option).text);
     case SW_OPTION_AXIS:
         return EXPECT(sw_up_parse(text, option->value, error), "one of %s", option->argument);
     case SW_OPTION_SIZE:

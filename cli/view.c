@@ -80,7 +80,7 @@ static const sw_option_group OPTIONS = {
         {"trajectory", "N", "the recorded flight, or the episode to fly", SW_OPTION_WHOLE, &def.trajectory, 0,
          SW_MAX_TRAJECTORIES},
         {"scene", "NAME", "only this scene's flights", SW_OPTION_TEXT, &def.scene_name},
-        {"outcome", "success|collision|out_of_bounds|timeout|fault", "only those that end so",
+        {"outcome", "END", "only those that end in success, collision, out_of_bounds, timeout or fault",
          SW_OPTION_CHOICE, &def.outcome, .choices = sw_outcome_names + SW_SUCCESS},
         {"mode", "point|image|free", "only those in this goal mode; or the policy's", SW_OPTION_CHOICE,
          &def.mode, .choices = sw_mode_names},

@@ -169,6 +169,7 @@ def test_wrong_usage_and_failures_are_named(scene, tmp_path):
     assert "no display" in (line := refusal("view", scene, env=NO_DISPLAY)) and "--screenshot" in line
     assert "Cannot open a window" in refusal("view", scene, env=NO_DISPLAY | {"DISPLAY": "not a display"})
     assert "end in .png" in refusal("view", scene, "--screenshot", scene, status=2)
+    assert "success|collision|out_of_bounds" in refusal("view", scene, "--outcome", "crash", status=2)
     assert "need a corpus" in refusal("view", scene, "--outcome", "collision", *picture, status=2)
     assert "inside an obstacle" in refusal("view", scene, "--route", "0,1,1,2,1,1", *picture)
     assert "missing.ply" in refusal("view", tmp_path / "missing.ply", *picture)
