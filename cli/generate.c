@@ -36,27 +36,27 @@ static bool gather_settings(sw_corpus_settings *settings, sw_error *error) {
            sw_options_task(&settings->task, &settings->rig, error);
 }
 
+typedef struct amount {
+    double value;
+    const char *unit;
+    int decimals;
+} amount;
+
 static void tell_forecast(void *, const sw_forecast *forecast) {
     if (sw_options.quiet) return;
     const double seconds = forecast->seconds;
-    const bool in_hours = seconds >= 6000, in_minutes = seconds >= 100;
-    const bool in_millions = forecast->frames >= 999'500, in_thousands = forecast->frames >= 1000;
+    const double frames = (double)forecast->frames;
+    const amount count = frames >= 999'500 ? (amount){frames / 1e6, "M"}
+                         : frames >= 1000  ? (amount){frames / 1e3, "k"}
+                                           : (amount){frames, ""};
+    const amount wait = seconds >= 6000  ? (amount){seconds / 3600, "h", 1}
+                        : seconds >= 100 ? (amount){seconds / 60, "min"}
+                                         : (amount){ceil(seconds), "s"};
     sw_progress_end();
     fprintf(stderr, "To write: %zu flight%s, about %.3g%s frames and %s (%s free), in about %.*f %s.\n",
-            forecast->trajectories, forecast->trajectories == 1 ? "" : "s",
-            (double)forecast->frames / (in_millions    ? 1e6
-                                        : in_thousands ? 1e3
-                                                       : 1),
-            in_millions    ? "M"
-            : in_thousands ? "k"
-                           : "",
-            sw_size_in_words(forecast->bytes).text, sw_size_in_words(forecast->free_bytes).text, in_hours,
-            in_hours     ? seconds / 3600
-            : in_minutes ? seconds / 60
-                         : ceil(seconds),
-            in_hours     ? "h"
-            : in_minutes ? "min"
-                         : "s");
+            forecast->trajectories, forecast->trajectories == 1 ? "" : "s", count.value, count.unit,
+            sw_size_in_words(forecast->bytes).text, sw_size_in_words(forecast->free_bytes).text,
+            wait.decimals, wait.value, wait.unit);
 }
 
 static json_t *report_forecast(const sw_forecast *forecast) {
